@@ -1,0 +1,81 @@
+// Wide and asynchronous copies. Both addresses are aligned to the size of the copy.
+#pragma once
+
+#include <smalti/arch/simulated_thread.hpp>
+
+namespace smalti::detail::arch {
+
+/// The widest access, in bytes.
+inline constexpr int widest_access = 16;
+
+template <class T, int Count>
+struct alignas(sizeof(T) * Count) packet {
+  T values[Count];
+};
+
+template <int Bytes>
+SMALTI_INLINE bool is_aligned(const void* address) {
+  return reinterpret_cast<unsigned long long>(address) % Bytes == 0;
+}
+
+/// Writes Count elements in one access.
+template <int Count, class T>
+SMALTI_INLINE void store_packet(T* to, const packet<T, Count>& from, [[maybe_unused]] source_line where = {}) {
+#ifdef __CUDA_ARCH__
+  *reinterpret_cast<packet<T, Count>*>(to) = from;
+#else
+  for (int e = 0; e < Count; ++e) observed(to + e, access::write, where) = from.values[e];
+#endif
+}
+
+/// Reads Count elements in one access.
+template <int Count, class T>
+SMALTI_INLINE packet<T, Count> load_packet(const T* from, [[maybe_unused]] source_line where = {}) {
+#ifdef __CUDA_ARCH__
+  return *reinterpret_cast<const packet<T, Count>*>(from);
+#else
+  packet<T, Count> result{};
+  for (int e = 0; e < Count; ++e) result.values[e] = observed(from + e, access::read, where);
+  return result;
+#endif
+}
+
+/// Starts copying Count elements (4, 8 or 16 bytes) from global to shared memory, with no register in between.
+template <int Count, class T>
+SMALTI_INLINE void copy_async(T* to, const T* from, [[maybe_unused]] source_line where = {}) {
+#if !defined(__CUDA_ARCH__)
+  simulated().copy_async(to, from, Count * sizeof(T), where);
+#elif __CUDA_ARCH__ >= 800
+  constexpr int bytes = Count * sizeof(T);
+  const auto shared = static_cast<unsigned>(__cvta_generic_to_shared(to));
+  const auto global = __cvta_generic_to_global(from);
+  if constexpr (bytes == widest_access) {  // Only this size may bypass L1.
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared), "l"(global) : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(shared), "l"(global), "n"(bytes) : "memory");
+  }
+#else
+  store_packet(to, load_packet<Count>(from));
+#endif
+}
+
+/// Closes a group: the copies that this thread has started since the last one.
+SMALTI_INLINE void commit_copies() {
+#if !defined(__CUDA_ARCH__)
+  simulated().commit_copies();
+#elif __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+/// Waits for all of this thread's groups but the newest Pending. Other threads see the data after a barrier.
+template <int Pending = 0>
+SMALTI_INLINE void wait_for_copies() {
+#if !defined(__CUDA_ARCH__)
+  simulated().wait_for_copies(Pending);
+#elif __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+#endif
+}
+
+}  // namespace smalti::detail::arch

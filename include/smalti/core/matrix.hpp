@@ -1,0 +1,116 @@
+// Makes views: of memory, and of parts of other views.
+#pragma once
+
+#include <smalti/core/view.hpp>
+
+namespace smalti {
+
+enum class layout { column_major, row_major };
+
+namespace detail {
+
+template <layout Layout, int Rows, int Cols, int Leading, class T>
+SMALTI_INLINE constexpr auto dense_view(T* data, int rows, int cols, index_t leading) {
+  if constexpr (Layout == layout::column_major) {
+    return matrix_view<T, Rows, Cols, 1, Leading>(data, rows, cols, 1, leading);
+  } else {
+    return matrix_view<T, Rows, Cols, Leading, 1>(data, rows, cols, leading, 1);
+  }
+}
+
+template <int Size, class T>
+SMALTI_INLINE constexpr matrix_view<T, Size, 1, dynamic, 0> strided_vector(T* data, int size, index_t increment) {
+  const bool backwards = increment < 0 && size > 0 && data != nullptr;
+  return {backwards ? data - (size - 1) * increment : data, size, 1, increment, 0};
+}
+
+template <int Rows, int Cols, class View>
+SMALTI_INLINE constexpr auto part(View A, int i, int j, int rows, int cols) {
+  static_assert(!is_pointer<typename View::scalar>,
+                "smalti::submatrix: A describes an array of pointers. Offset the pointers themselves.");
+  using result = matrix_view<typename View::element, Rows, Cols, View::static_row_stride, View::static_col_stride,
+                             View::form & form::conjugated>;
+  return result(A.address(i, j), rows, cols, A.row_stride(), A.col_stride());
+}
+
+}  // namespace detail
+
+/// A packed Rows x Cols matrix.
+template <int Rows, int Cols, layout Layout = layout::column_major, class T>
+SMALTI_INLINE constexpr auto matrix(T* data) {
+  static_assert(Rows >= 0 && Cols >= 0, "smalti::matrix: for run-time extents, write sm::matrix(p, rows, cols).");
+  constexpr int leading = Layout == layout::column_major ? Rows : Cols;
+  return detail::dense_view<Layout, Rows, Cols, leading>(data, Rows, Cols, leading);
+}
+
+/// A Rows x Cols matrix whose columns (or rows, if row-major) start `leading` elements apart.
+template <int Rows, int Cols, layout Layout = layout::column_major, class T>
+SMALTI_INLINE constexpr auto matrix(T* data, index_t leading) {
+  static_assert(Rows >= 0 && Cols >= 0, "smalti::matrix: for run-time extents, write sm::matrix(p, rows, cols, ld).");
+  return detail::dense_view<Layout, Rows, Cols, dynamic>(data, Rows, Cols, leading);
+}
+
+/// A matrix of run-time size whose columns (or rows, if row-major) start `leading` elements apart.
+template <layout Layout = layout::column_major, class T>
+SMALTI_INLINE constexpr auto matrix(T* data, int rows, int cols, index_t leading) {
+  return detail::dense_view<Layout, dynamic, dynamic, dynamic>(data, rows, cols, leading);
+}
+
+/// A packed matrix of run-time size.
+template <layout Layout = layout::column_major, class T>
+SMALTI_INLINE constexpr auto matrix(T* data, int rows, int cols) {
+  return matrix<Layout>(data, rows, cols, Layout == layout::column_major ? rows : cols);
+}
+
+/// A vector of Size adjacent elements.
+template <int Size, class T>
+SMALTI_INLINE constexpr auto vector(T* data) {
+  return matrix<Size, 1>(data);
+}
+
+/// A vector of adjacent elements, of run-time size.
+template <class T>
+SMALTI_INLINE constexpr matrix_view<T, dynamic, 1, 1, 0> vector(T* data, int size) {
+  return {data, size, 1, 1, 0};
+}
+
+/// A vector whose elements lie `increment` apart. As in BLAS, `data` is the lowest address even if increment < 0.
+template <int Size, class T>
+SMALTI_INLINE constexpr auto vector(T* data, index_t increment) {
+  return detail::strided_vector<Size>(data, Size, increment);
+}
+
+/// The same, of run-time size.
+template <class T>
+SMALTI_INLINE constexpr auto vector(T* data, int size, index_t increment) {
+  return detail::strided_vector<dynamic>(data, size, increment);
+}
+
+/// The Rows x Cols block of A that starts at (i, j). It is a general matrix even if A is a triangle.
+template <int Rows, int Cols, class View>
+SMALTI_INLINE constexpr auto submatrix(View A, int i, int j) {
+  static_assert((View::static_rows == dynamic || Rows <= View::static_rows) &&
+                    (View::static_cols == dynamic || Cols <= View::static_cols),
+                "smalti::submatrix: the block is larger than A. Ask for fewer rows or columns.");
+  return detail::part<Rows, Cols>(A, i, j, Rows, Cols);
+}
+
+/// The same, of run-time size.
+template <class View>
+SMALTI_INLINE constexpr auto submatrix(View A, int i, int j, int rows, int cols) {
+  return detail::part<dynamic, dynamic>(A, i, j, rows, cols);
+}
+
+/// Column j of A, as a vector.
+template <class View>
+SMALTI_INLINE constexpr auto column(View A, int j) {
+  return detail::part<View::static_rows, 1>(A, 0, j, A.rows(), 1);
+}
+
+/// Row i of A, as a vector.
+template <class View>
+SMALTI_INLINE constexpr auto row(View A, int i) {
+  return column(transposed(A), i);
+}
+
+}  // namespace smalti

@@ -1,0 +1,99 @@
+// The GPU as an executor.
+#pragma once
+
+#include <smalti/host/launch.hpp>
+
+#ifdef __CUDACC__
+#include <cuda_runtime.h>
+#else
+struct CUstream_st;
+#endif
+
+namespace smalti {
+
+/// The current GPU. Calls are queued on `stream` (a cudaStream_t) and never wait for it.
+struct device {
+  using executor_tag = void;
+
+  CUstream_st* stream = nullptr;
+};
+
+#ifdef __CUDACC__
+
+namespace detail {
+
+template <class Kernel>
+__global__ void run_kernel(const __grid_constant__ Kernel kernel) {
+  kernel();
+}
+
+template <class Kernel>
+__global__ void __launch_bounds__(max_threads_of<Kernel>, min_blocks_of<Kernel>)
+    run_bounded_kernel(const __grid_constant__ Kernel kernel) {
+  kernel();
+}
+
+inline status from_cuda(cudaError_t error) {
+  if (error == cudaSuccess) return {};
+  cudaGetLastError();  // The status carries the error, so the caller's next CUDA check must not see it again.
+  return {status_code::cuda_error, std::string("launch: CUDA reports ") + cudaGetErrorString(error) + "."};
+}
+
+/// Lets the kernel use all of a block's shared memory. The value never varies, so host threads cannot undo each other.
+inline status unlock_shared_memory(const void* entry, std::size_t needed) {
+  int gpu = 0;
+  int per_block = 0;
+  cudaFuncAttributes attributes{};
+  cudaError_t error = cudaGetDevice(&gpu);
+  if (error == cudaSuccess) error = cudaDeviceGetAttribute(&per_block, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu);
+  if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes, entry);
+  if (error != cudaSuccess) return from_cuda(error);
+  const int available = per_block - static_cast<int>(attributes.sharedSizeBytes);
+  if (status fits = check_shared_bytes(needed, available); !fits.ok()) return fits;
+  if (attributes.maxDynamicSharedSizeBytes == available) return {};
+  return from_cuda(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, available));
+}
+
+inline status launch_entry(device gpu, const launch_config& config, const void* entry, void* kernel) {
+  constexpr std::size_t always_available = 46 * 1024;  // CUDA's default 48 KiB, less the block scratch.
+  if (config.shared_bytes > always_available) {
+    if (status unlocked = unlock_shared_memory(entry, config.shared_bytes); !unlocked.ok()) return unlocked;
+  }
+  const auto to_cuda = [](dims shape) { return dim3(shape.x, shape.y, shape.z); };
+  const cudaError_t error =
+      cudaLaunchKernel(entry, to_cuda(config.grid), to_cuda(config.block), &kernel, config.shared_bytes, gpu.stream);
+  if (error != cudaErrorLaunchOutOfResources) return from_cuda(error);
+  cudaGetLastError();
+  return {status_code::not_supported,
+          "launch: the kernel uses too many registers for a block of " + std::to_string(config.block.count()) +
+              " threads. Use fewer threads, or give it a static constexpr int max_threads."};
+}
+
+}  // namespace detail
+
+/// Runs kernel() in every thread of the launch. The kernel is a trivially copyable functor whose const operator() is
+/// SMALTI_HOST_DEVICE.
+template <class Kernel>
+status launch(device gpu, const launch_config& config, Kernel kernel) {
+  if (status valid = detail::check_launch(config, detail::max_threads_of<Kernel>); !valid.ok()) return valid;
+  if (config.grid.count() == 0) return {};
+  void (*entry)(Kernel) = nullptr;
+  if constexpr (detail::max_threads_of<Kernel> != 0) {
+    entry = detail::run_bounded_kernel<Kernel>;
+  } else {
+    entry = detail::run_kernel<Kernel>;
+  }
+  return detail::launch_entry(gpu, config, reinterpret_cast<const void*>(entry), &kernel);
+}
+
+#else
+
+template <class Kernel>
+status launch(device /*gpu*/, const launch_config& /*config*/, Kernel /*kernel*/) {
+  static_assert(sizeof(Kernel) == 0, "smalti: sm::device needs nvcc. Compile this file as CUDA, or use sm::simulator.");
+  return {};
+}
+
+#endif
+
+}  // namespace smalti
