@@ -1,0 +1,101 @@
+// Runs kernels and host calls on an executor that is chosen at run time.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <smalti/host.hpp>
+#ifdef SMALTI_HAS_SIMULATOR
+#include <smalti/sim.hpp>
+#endif
+
+#include "support/executor.hpp"
+
+// One program may link files built by g++ with files built by nvcc, and each kind needs its own definitions.
+#ifdef __CUDACC__
+#define SMALTI_TEST_COMPILER with_cuda
+#else
+#define SMALTI_TEST_COMPILER without_cuda
+#endif
+
+namespace support {
+inline namespace SMALTI_TEST_COMPILER {
+
+#ifdef __CUDACC__
+
+/// Throws on an error, which fails the running test.
+inline void require(cudaError_t error) {
+  if (error != cudaSuccess) throw std::runtime_error(std::string("CUDA reports ") + cudaGetErrorString(error));
+}
+
+inline executor gpu_executor() {
+  static const memory_space space{
+      [](std::size_t bytes) {
+        void* data = nullptr;
+        require(cudaMalloc(&data, bytes));
+        return data;
+      },
+      [](void* data) { cudaFree(data); },
+      [](void* to, const void* from, std::size_t bytes) {
+        require(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+        require(cudaStreamSynchronize(nullptr));  // A small upload returns before it lands.
+      },
+  };
+  return {target::gpu, &space, []() -> std::string {
+            int count = 0;
+            const cudaError_t error = cudaGetDeviceCount(&count);
+            return error == cudaSuccess ? "" : std::string("There is no GPU: ") + cudaGetErrorString(error) + ".";
+          }};
+}
+
+#else
+
+inline executor gpu_executor() {
+  return {target::gpu, &host_memory(), []() -> std::string { return "This file was not compiled as CUDA."; }};
+}
+
+#endif
+
+/// The executors of this build. There is always one, so that a test that cannot run says so.
+inline std::vector<executor> executors() {
+  std::vector<executor> all;
+#ifdef SMALTI_HAS_SIMULATOR
+  all = {{target::forward}, {target::backward}, {target::random}};
+#endif
+#if defined(__CUDACC__) || !defined(SMALTI_HAS_SIMULATOR)
+  all.push_back(gpu_executor());
+#endif
+  return all;
+}
+
+/// Returns the status of call(sm::device) or call(sm::simulator), once the work has finished.
+template <class Call>
+sm::status run_on([[maybe_unused]] const executor& where, [[maybe_unused]] Call call) {
+#ifdef __CUDACC__
+  if (where.is_gpu()) {
+    sm::status queued = call(sm::device{});
+    require(cudaDeviceSynchronize());
+    return queued;
+  }
+#endif
+#ifdef SMALTI_HAS_SIMULATOR
+  if (!where.is_gpu()) {
+    sm::simulator simulator;
+    if (where.kind == target::backward) simulator.order = sm::schedule::backward;
+    if (where.kind == target::random) simulator.order = sm::schedule::random;
+    simulator.seed = 1;
+    return call(simulator);
+  }
+#endif
+  throw std::logic_error(std::string("This file was built without the executor ") + where.name() + ".");
+}
+
+/// sm::launch, which also waits for the kernel.
+template <class Kernel>
+sm::status run(const executor& where, const sm::launch_config& config, Kernel kernel) {
+  return run_on(where, [&](auto chosen) { return sm::launch(chosen, config, kernel); });
+}
+
+}  // namespace SMALTI_TEST_COMPILER
+}  // namespace support
