@@ -1,0 +1,70 @@
+set(SMALTI_TEST_FILES "" CACHE STRING "If set, build only the C++ tests whose paths under tests/ match this regex")
+
+find_package(GTest REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_library(LAPACKE_LIBRARY lapacke REQUIRED)
+include(GoogleTest)
+
+# The tests take far longer to compile than to run. This does not touch GPU code, which nvcc always optimises.
+set(CMAKE_CXX_FLAGS_RELEASE -O1)
+set(CMAKE_CUDA_FLAGS_RELEASE -O1)
+
+function(smalti_add_test_program name)
+  add_executable(${name} ${ARGN})
+  smalti_use_library(${name})
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE GTest::gmock_main)
+  target_compile_definitions(${name} PRIVATE SMALTI_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                             SMALTI_DATA_DIR="${PROJECT_SOURCE_DIR}/data"
+                                             $<$<BOOL:${SMALTI_WIDE_TESTS}>:SMALTI_WIDE_TESTS>)
+  target_link_options(${name} PRIVATE $<$<CONFIG:Release>:-s>) # The names of the kernels outweigh their code.
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600)
+endfunction()
+
+file(GLOB support_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB test_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)
+list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
+list(FILTER test_sources EXCLUDE REGEX "^nvrtc/")
+if(NOT SMALTI_SIMULATOR)
+  list(FILTER test_sources EXCLUDE REGEX "^sim/")
+endif()
+if(SMALTI_TEST_FILES)
+  list(FILTER test_sources INCLUDE REGEX "${SMALTI_TEST_FILES}")
+  if(NOT test_sources)
+    message(FATAL_ERROR "No test file matches SMALTI_TEST_FILES=${SMALTI_TEST_FILES}. Try, say, lapack/ or gemm.")
+  endif()
+endif()
+
+set(kernel_sources ${test_sources})
+list(FILTER kernel_sources EXCLUDE REGEX "^(tools/|interop/eigen)")
+smalti_kernel_sources(${kernel_sources})
+
+smalti_add_test_program(smalti_tests ${support_sources} ${test_sources})
+target_link_libraries(smalti_tests PRIVATE smalti_bench Eigen3::Eigen ${LAPACKE_LIBRARY})
+
+# g++ can use the toolkit's mdspan too. Without it, the tests that need it skip.
+find_package(CUDAToolkit QUIET)
+find_path(CCCL_INCLUDE_DIR cuda/std/mdspan HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
+set(cccl "")
+if(CCCL_INCLUDE_DIR)
+  set(cccl ${CCCL_INCLUDE_DIR})
+  target_include_directories(smalti_tests SYSTEM PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${cccl}>)
+endif()
+
+if(SMALTI_CUDA)
+  smalti_add_test_program(smalti_nvrtc_tests nvrtc/nvrtc_test.cpp)
+  target_link_libraries(smalti_nvrtc_tests PRIVATE CUDA::nvrtc CUDA::cudart_static)
+endif()
+
+# Each Python file is one test.
+get_target_property(eigen Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
+set(environment CXX=${CMAKE_CXX_COMPILER} EIGEN_INCLUDE_DIR=${eigen} CCCL_INCLUDE_DIR=${cccl}
+                SMALTI_NVCC=$<$<BOOL:${SMALTI_CUDA}>:${CMAKE_CUDA_COMPILER}>)
+file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.py)
+list(FILTER scripts EXCLUDE REGEX "^packaging/") # They build projects of their own. CI runs them.
+foreach(script IN LISTS scripts)
+  add_test(NAME ${script} COMMAND Python3::Interpreter -B tests/${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${script} PROPERTIES ENVIRONMENT "${environment}")
+endforeach()
