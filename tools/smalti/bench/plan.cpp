@@ -1,0 +1,152 @@
+#include "bench/plan.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <set>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+using words = std::vector<std::string>;
+
+/// Parses each word of the list, or of its default.
+template <class Parse>
+auto parse_all(const words& list, const words& otherwise, Parse parse) {
+  std::vector<decltype(parse(std::string_view{}))> values;
+  for (const std::string& word : list.empty() ? otherwise : list) values.push_back(parse(word));
+  return values;
+}
+
+std::optional<int> parse_count(std::string_view text, int largest) {
+  int value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc{} || stop != end || value < 1 || value > largest) return std::nullopt;
+  return value;
+}
+
+const routine* parse_op(std::string_view text) { return &find_routine(text); }
+
+scalar parse_type(std::string_view text) {
+  for (const scalar type : {scalar::f32, scalar::f64}) {
+    if (text == name_of(type)) return type;
+  }
+  throw std::runtime_error(fmt::format("'{}' is not a type. Choose from f32, f64.", text));
+}
+
+shape parse_shape(std::string_view text) {
+  shape size;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find('x', start), text.size());
+    const std::optional<int> extent = parse_count(text.substr(start, end - start), largest_extent);
+    if (!extent) {
+      throw std::runtime_error(
+          fmt::format("'{}' is not a size. Write 16 or 64x32x8, with extents from 1 to {}.", text, largest_extent));
+    }
+    size.push_back(*extent);
+    start = end + 1;
+  }
+  return size;
+}
+
+/// "full" gives no count, since that depends on the size.
+std::optional<int> parse_batch(std::string_view text) {
+  const std::optional<int> count = parse_count(text, largest_batch);
+  if (count || text == "full") return count;
+  throw std::runtime_error(
+      fmt::format("'{}' is not a batch. Write full, or a count from 1 to {}.", text, largest_batch));
+}
+
+std::vector<scalar> parse_types(const request& asked) { return parse_all(asked.types, {"f32", "f64"}, parse_type); }
+
+bool takes(const routine& op, const shape& size) { return size.size() == 1 || size.size() == op.extents; }
+
+std::string misfit(const routine& op, const shape& size) {
+  return fmt::format("{} does not take the size {}: write one number{}.", op.name, name_of(size),
+                     op.extents == 1 ? "" : fmt::format(", or {} joined by x", op.extents));
+}
+
+/// One list of sizes serves all operations, so each may skip some. It is a mistake if a word then has no effect.
+words skipped_sizes(const std::vector<const routine*>& ops, const std::vector<shape>& sizes) {
+  words notes;
+  for (const routine* op : ops) {
+    for (const shape& size : sizes) {
+      if (takes(*op, size)) continue;
+      if (std::none_of(ops.begin(), ops.end(), [&](const routine* other) { return takes(*other, size); }) ||
+          std::none_of(sizes.begin(), sizes.end(), [&](const shape& other) { return takes(*op, other); })) {
+        throw std::runtime_error(misfit(*op, size));
+      }
+      notes.push_back(fmt::format("{} skips the size {}, which is not one of its shapes.", op->name, name_of(size)));
+    }
+  }
+  return notes;
+}
+
+void check_memory(const job& work) {
+  for (const slot which : slots) {
+    const std::size_t bytes = work.item_bytes(which) * work.count;
+    if (bytes <= largest_operand_bytes) continue;
+    throw std::runtime_error(fmt::format("{} needs {} MiB for one operand, and the limit is {}. Use a smaller batch.",
+                                         work.label(), bytes >> 20, largest_operand_bytes >> 20));
+  }
+}
+
+}  // namespace
+
+plan plan_throughput(const request& asked) {
+  const auto ops = parse_all(asked.ops, {"gemm", "potrf", "posv", "getrf", "gesv"}, parse_op);
+  const auto types = parse_types(asked);
+  const auto sizes = parse_all(
+      asked.sizes, {"3", "4", "6", "7", "8", "12", "14", "16", "18", "24", "32", "37", "48", "64", "96", "128"},
+      parse_shape);
+  const auto batches = parse_all(asked.batches, {"full"}, parse_batch);
+
+  plan result{{}, skipped_sizes(ops, sizes)};
+  std::set<std::string> planned;
+  for (const routine* op : ops) {
+    for (const scalar type : types) {
+      for (const shape& size : sizes) {
+        if (!takes(*op, size)) continue;
+        for (const std::optional<int>& count : batches) {
+          const job work{op, type, shortest(*op, size), count.value_or(full_batch(*op, type, size))};
+          check_memory(work);
+          if (planned.insert(work.label()).second) result.jobs.push_back(work);
+        }
+      }
+    }
+  }
+  return result;
+}
+
+std::vector<latency_instance> plan_latency(const request& asked, const std::vector<latency_instance>& compiled) {
+  for (const routine* op : parse_all(asked.ops, {}, parse_op)) {
+    if (op->name != "posv") throw std::runtime_error(fmt::format("--latency measures posv, not {}.", op->name));
+  }
+  const auto sizes = parse_all(asked.sizes, {}, parse_shape);
+  const auto types = parse_types(asked);
+
+  std::vector<latency_instance> chosen;
+  for (const scalar type : std::set<scalar>(types.begin(), types.end())) {
+    std::set<int> available;
+    for (const latency_instance& each : compiled) {
+      if (each.type != type) continue;
+      available.insert(each.size);
+      if (sizes.empty() || std::count(sizes.begin(), sizes.end(), shape{each.size}) > 0) chosen.push_back(each);
+    }
+    if (available.empty())
+      throw std::runtime_error(fmt::format("this build leaves out --latency in {}.", name_of(type)));
+    for (const shape& size : sizes) {
+      if (size.size() == 1 && available.count(size[0]) > 0) continue;
+      throw std::runtime_error(
+          fmt::format("--latency has no size {}. Choose from {}.", name_of(size), fmt::join(available, ", ")));
+    }
+  }
+  return chosen;
+}
+
+}  // namespace bench

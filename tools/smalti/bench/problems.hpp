@@ -1,0 +1,39 @@
+// Makes the problems of a job, and judges their results.
+#pragma once
+
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+#include "bench/routines.hpp"
+
+namespace bench {
+
+/// LAPACK's threshold for a scaled residual.
+inline constexpr double residual_limit = 30;
+
+/// One job went wrong, and the others can still run.
+struct job_failure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A problem with the job's extents, all zeros.
+problem blank_problem(const job& work);
+
+/// Distinct problems, the same on every run. A batch repeats them: item i is pool[i % pool.size()].
+std::vector<problem> random_pool(const job& work);
+
+/// The items whose residuals are checked: the first, the last and some between.
+std::vector<int> sampled_items(const job& work);
+
+/// An operand as the GPU stores it, and back.
+std::vector<std::byte> encode(const dense& values, scalar type, slot which);
+void decode(const std::vector<std::byte>& bytes, scalar type, slot which, dense& values);
+
+/// Throws job_failure, naming `who`, if the scaled residual is too large or an input changed.
+void check_item(const job& work, std::string_view who, int item, problem before, const problem& after);
+
+/// Throws job_failure, naming `who`, unless every info is 0.
+void check_info(std::string_view who, const std::vector<int>& info);
+
+}  // namespace bench

@@ -1,0 +1,95 @@
+#include "bench/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "bench/problems.hpp"
+
+namespace bench {
+namespace {
+
+/// Raise it when a column changes its meaning or goes away. A new column at the end needs no new version.
+constexpr const char* format_version = "1";
+
+/// At least four significant digits, and never an exponent.
+std::string figure(double value) {
+  const int decimals = value > 0 ? 3 - static_cast<int>(std::floor(std::log10(value))) : 0;
+  return fmt::format("{:.{}f}", value, std::max(decimals, 0));
+}
+
+row extended(row fields, const std::string& gpu, const std::string& format) {
+  fields.insert(fields.end(), {gpu, format});
+  return fields;
+}
+
+void print_table(const std::vector<row>& rows, std::ostream& out) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const row& fields : rows) {
+    for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], fields[i].size());
+  }
+  for (const row& fields : rows) {
+    for (std::size_t i = 0; i < widths.size(); ++i)
+      out << fmt::format("{:>{}}", fields[i], widths[i] + (i > 0 ? 2 : 0));
+    out << '\n';
+  }
+  out << std::flush;
+}
+
+}  // namespace
+
+row throughput_header() {
+  return {"op", "type", "shape", "batch", "ours_ns", "floor_ns", "peer", "peer_ns", "over_floor", "over_peer", "path"};
+}
+
+row throughput_row(const job& work, const measurement& times, bool is_static) {
+  return {std::string(work.op->name),
+          std::string(name_of(work.type)),
+          name_of(work.size),
+          std::to_string(work.count),
+          figure(times.ours_ns),
+          figure(times.floor_ns),
+          times.peer,
+          figure(times.peer_ns),
+          fmt::format("{:.3f}", times.ours_ns / times.floor_ns),
+          fmt::format("{:.3f}", times.ours_ns / times.peer_ns),
+          is_static ? "static" : "run-time"};
+}
+
+row latency_header() { return {"op", "type", "shape", "scope", "threads", "cycles"}; }
+
+row latency_row(const latency_instance& kernel, long long cycles) {
+  return {"posv",       std::string(name_of(kernel.type)), std::to_string(kernel.size),
+          kernel.scope, std::to_string(kernel.threads),    std::to_string(cycles)};
+}
+
+report::report(row header, const std::string& csv) : rows_{std::move(header)} {
+  if (!csv.empty()) file_.emplace(csv, extended(rows_.front(), "gpu", "format"));
+}
+
+bool report::run(const std::vector<task>& tasks, const std::string& gpu, std::ostream& table, std::ostream& progress) {
+  std::vector<std::string> failures;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    progress << fmt::format("[{}/{}] {}\n", i + 1, tasks.size(), tasks[i].label) << std::flush;
+    try {
+      rows_.push_back(tasks[i].measure());
+      if (file_) file_->add(extended(rows_.back(), gpu, format_version));
+    } catch (const std::exception& error) {
+      failures.push_back(fmt::format("{}: {}", tasks[i].label, error.what()));
+      if (dynamic_cast<const job_failure*>(&error) == nullptr) break;
+    }
+  }
+  table << gpu << '\n';
+  print_table(rows_, table);
+  for (const std::string& failure : failures) progress << "FAILED " << failure << '\n';
+  if (file_ && failures.empty()) {
+    file_->commit();
+  } else if (file_ && file_->has_rows()) {
+    progress << "The rows that passed are in " << file_->partial_path().string() << ".\n";
+  }
+  return failures.empty();
+}
+
+}  // namespace bench

@@ -1,0 +1,45 @@
+// Where results go: progress to one stream, a table to another, and rows to the CSV file.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <ostream>
+
+#include "bench/csv.hpp"
+#include "bench/routines.hpp"
+
+namespace bench {
+
+/// Nanoseconds per problem.
+struct measurement {
+  double ours_ns;
+  double floor_ns;
+  std::string peer;
+  double peer_ns;
+};
+
+row throughput_header();
+row throughput_row(const job& work, const measurement& times, bool is_static);
+row latency_header();
+row latency_row(const latency_instance& kernel, long long cycles);
+
+struct task {
+  std::string label;
+  std::function<row()> measure;
+};
+
+class report {
+ public:
+  /// An empty `csv` writes no file. Throws at once if it could not be written.
+  report(row header, const std::string& csv);
+
+  /// Runs the tasks, and returns whether all succeeded. Only then is the CSV file replaced. A job_failure costs its own
+  /// row; any other error ends the run.
+  bool run(const std::vector<task>& tasks, const std::string& gpu, std::ostream& table, std::ostream& progress);
+
+ private:
+  std::vector<row> rows_;  // The header comes first.
+  std::optional<csv_file> file_;
+};
+
+}  // namespace bench
