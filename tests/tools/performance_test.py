@@ -1,0 +1,123 @@
+"""Runs scripts/performance.py on made-up results in a temporary directory."""
+
+import importlib.util
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+HEADER = "op,type,shape,batch,ours_ns,floor_ns,peer,peer_ns,gpu,format\n"
+SMALL = HEADER + 'posv,f32,16,1,2100,1,"a, b",2000,Test GPU,1\nposv,f32,16,128,22,1,"a, b",20,Test GPU,1\n'
+FULL = HEADER + "".join(
+    f"{case},1000,{ours},10,vendor,100,Test GPU,1\n"
+    for case, ours in [("posv,f32,16", 11), ("posv,f32,18", 14), ("posv,f64,96", 50), ("gemm,f32,64x32x8", 30)]
+)
+LATENCY = "op,type,shape,scope,cycles\n" + "".join(
+    f"posv,f32,{case}\n" for case in ["6,thread,100", "6,warp,600", "6,block,700", "12,warp,1600", "12,block<128>,1500"]
+)
+
+needs_matplotlib = unittest.skipUnless(importlib.util.find_spec("matplotlib"), "matplotlib is not installed")
+
+
+class PerformancePage(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        self.page = Path(shutil.copy(ROOT / "docs/performance.md", self.folder))
+
+    def save(self, name: str, text: str) -> None:
+        (self.folder / name).write_bytes(text.encode())
+
+    def script(self, *options: str) -> subprocess.CompletedProcess[str]:
+        python = [sys.executable, "-S"] if "--check" in options else [sys.executable]  # -S hides matplotlib.
+        places = ["--results", str(self.folder), "--page", str(self.page)]
+        command = [*python, str(ROOT / "scripts/performance.py"), *places, *options]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    def drawn(self) -> str:
+        result = self.script()
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return self.page.read_text(encoding="utf-8")
+
+    def test_five_percent_over_the_vendor_is_a_tie(self) -> None:
+        self.save("small_batches.csv", SMALL)
+        page = self.drawn()
+        self.assertIn("| 16 | 2.10 (1.05 ✓) | 2.82 (**1.10** ✗) |", page)
+        self.assertIn("| posv f32 16, batch 128 | **1.10** ✗ | 1.05 |", page)
+
+    def test_one_thread_does_not_count_for_the_latency_target(self) -> None:
+        self.save("latency.csv", LATENCY)
+        page = self.drawn()
+        self.assertIn("| Cycles | 2 | 1 |", page)
+        self.assertIn("| Cycles | posv f32 6 | **600** ✗ | 500 |", page)
+
+    @needs_matplotlib
+    def test_floor_targets_follow_the_size_and_plots_repeat(self) -> None:
+        self.save("throughput.csv", FULL)
+        page = self.drawn()
+        self.assertIn("| Time over the floor | 2 | 1 |", page)
+        self.assertIn("| posv f32 18, batch 1,000 | **1.40** ✗ | 1.3 |", page)
+        plot = self.folder / "plots/posv.svg"
+        first = plot.read_bytes()
+        self.assertEqual(self.script("--check").returncode, 0)
+        plot.unlink()
+        self.assertIn("posv.svg is stale", self.script("--check").stderr)
+        self.assertEqual(self.drawn(), page)
+        self.assertEqual(plot.read_bytes(), first)
+
+    def test_check_finds_a_stale_table_and_writes_nothing(self) -> None:
+        self.save("small_batches.csv", SMALL)
+        page = self.drawn()
+        self.assertEqual(self.script("--check").returncode, 0)
+        self.save("small_batches.csv", SMALL.replace("2100", "1900"))
+        self.assertEqual(self.script("--check").returncode, 1)
+        self.assertEqual(self.page.read_text(encoding="utf-8"), page)
+
+    def test_files_that_were_saved_again_read_the_same(self) -> None:
+        self.save("small_batches.csv", SMALL)
+        self.drawn()
+        variants = {
+            "byte-order mark and CRLF": "\ufeff" + SMALL.replace("\n", "\r\n"),
+            "semicolons": SMALL.replace(",", ";").replace("a; b", "a, b"),
+            "extra column": "".join(f"note,{line}\n" for line in SMALL.splitlines()),
+            "title and empty rows": f"Results\n\n{SMALL},,,\n",
+            "exponent": SMALL.replace("2100", "2.1E+03"),
+        }
+        for name, text in variants.items():
+            with self.subTest(name):
+                self.save("small_batches.csv", text)
+                self.assertEqual(self.script("--check").returncode, 0)
+
+    def test_a_fault_is_named_with_its_line_and_the_page_is_kept(self) -> None:
+        page = self.page.read_bytes()
+        faults = {
+            ":2: ours_ns is '2,100'": SMALL.replace("2100", '"2,100"'),
+            ":3: ours_ns is 'nan'": SMALL.replace(",22,", ",nan,"),
+            ":3: peer_ns is '0'": SMALL.replace(",20,", ",0,"),
+            ":1: the header must name the column floor_ns": SMALL.replace("floor_ns", "floor"),
+            ":2: format is '2'": SMALL.replace("GPU,1", "GPU,2"),
+            ":3: the same case": SMALL.replace(",128,", ",1,"),
+            ":3: the row has 8 fields": SMALL[: SMALL.rindex("0,Test")],
+            ":1: no results": HEADER,
+            ": no line is a header": "",
+        }
+        for message, text in faults.items():
+            with self.subTest(message):
+                self.save("small_batches.csv", text)
+                result = self.script()
+                self.assertEqual(result.returncode, 2)
+                self.assertIn(f"small_batches.csv{message}", result.stderr)
+                self.assertEqual(self.page.read_bytes(), page)
+
+    def test_a_lost_marker_or_an_empty_directory_is_refused(self) -> None:
+        self.assertIn("holds none of", self.script().stderr)
+        self.save("latency.csv", LATENCY)
+        self.save("performance.md", "# Performance\n")
+        self.assertIn("<!-- begin targets -->", self.script().stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,106 @@
+#include "bench/plan.hpp"
+
+#include <gtest/gtest.h>
+
+#include <smalti/core/config.hpp>
+
+#include "bench/registry.hpp"
+
+namespace bench {
+namespace {
+
+using words = std::vector<std::string>;
+
+request ask(const words& ops, const words& types, const words& sizes, const words& batches) {
+  return {ops, types, sizes, batches, "", false};
+}
+
+words labels(const plan& planned) {
+  words all;
+  for (const job& work : planned.jobs) all.push_back(work.label());
+  return all;
+}
+
+template <class Action>
+void expect_refusal(const std::string& part, Action action) {
+  try {
+    action();
+    ADD_FAILURE() << "expected: " << part;
+  } catch (const std::runtime_error& error) {
+    EXPECT_NE(std::string(error.what()).find(part), std::string::npos) << error.what();
+  }
+}
+
+void expect_refusal(const std::string& part, const request& asked) {
+  expect_refusal(part, [&] { plan_throughput(asked); });
+}
+
+TEST(BenchPlan, DefaultIsTheWholeSweepAtFullBatches) {
+  const words all = labels(plan_throughput({}));
+  ASSERT_EQ(all.size(), 5U * 2 * 16);
+  EXPECT_EQ(all.front(), "gemm f32 3, batch 7456540");
+  EXPECT_EQ(all.back(), "gesv f64 128, batch 2048");
+}
+
+TEST(BenchPlan, AnOperationSkipsTheShapesOfAnother) {
+  const plan planned = plan_throughput(ask({"posv", "gemm"}, {"f32"}, {"6", "64x32x8"}, {"128"}));
+  EXPECT_EQ(labels(planned), (words{"posv f32 6, batch 128", "gemm f32 6, batch 128", "gemm f32 64x32x8, batch 128"}));
+  EXPECT_EQ(planned.notes.size(), 1U);
+}
+
+TEST(BenchPlan, EachCaseRunsOnceHoweverItIsSpelled) {
+  const plan planned =
+      plan_throughput(ask({"gemm", "gesv", "gemm"}, {"f64"}, {"16x16x16", "16", "16x1"}, {"full", "131072"}));
+  EXPECT_EQ(labels(planned), (words{"gemm f64 16, batch 131072", "gesv f64 16, batch 131072"}));
+}
+
+TEST(BenchPlan, BadListsAreRefusedByName) {
+  expect_refusal("'syev' is not an operation", ask({"syev"}, {}, {}, {}));
+  expect_refusal("'f16' is not a type", ask({}, {"f16"}, {}, {}));
+  for (const std::string size : {"", "0", "-4", "513", "4x", "x4", "4.5", "99999999999"}) {
+    expect_refusal("'" + size + "' is not a size", ask({}, {}, {size}, {}));
+  }
+  for (const std::string batch : {"", "0", "-1", "1e3", "all", "67108865"}) {
+    expect_refusal("'" + batch + "' is not a batch", ask({}, {}, {}, {batch}));
+  }
+  expect_refusal("posv does not take the size 8x8x8", ask({"posv"}, {}, {"4", "8x8x8"}, {}));
+  expect_refusal("posv does not take the size 8x4x2", ask({"gemm", "posv"}, {}, {"8x4x2"}, {}));
+  expect_refusal("the limit is 4096", ask({"gemm"}, {"f64"}, {"512"}, {"2049"}));
+}
+
+TEST(BenchPlan, FloorCountsWholeOperandsAndPivots) {
+  const auto bytes = [](const char* op, scalar type, const shape& size) {
+    return job{&find_routine(op), type, size, 1}.floor_bytes();
+  };
+  EXPECT_EQ(bytes("gemm", scalar::f32, {4}), 192U);
+  EXPECT_EQ(bytes("gemm", scalar::f64, {64, 32, 8}), (512U + 256 + 2048) * 8);
+  EXPECT_EQ(bytes("potrf", scalar::f32, {4}), 128U);
+  EXPECT_EQ(bytes("posv", scalar::f32, {4}), 160U);
+  EXPECT_EQ(bytes("getrf", scalar::f64, {4}), 272U);
+  EXPECT_EQ(bytes("gesv", scalar::f32, {4}), 176U);
+  EXPECT_EQ(bytes("getrs", scalar::f32, {4, 2}), 144U);
+}
+
+TEST(BenchPlan, LatencyRunsOnlyWhatWasCompiled) {
+  const std::vector<latency_instance> compiled = {{scalar::f32, 4, "warp", 32, nullptr},
+                                                  {scalar::f32, 6, "warp", 32, nullptr}};
+  const std::vector<latency_instance> chosen = plan_latency(ask({"posv"}, {"f32"}, {"6"}, {}), compiled);
+  ASSERT_EQ(chosen.size(), 1U);
+  EXPECT_EQ(chosen[0].size, 6);
+  expect_refusal("Choose from 4, 6", [&] { plan_latency(ask({}, {"f32"}, {"5"}, {}), compiled); });
+  expect_refusal("not gemm", [&] { plan_latency(ask({"gemm"}, {"f32"}, {}, {}), compiled); });
+  expect_refusal("in f64", [&] { plan_latency(ask({}, {"f64"}, {}, {}), compiled); });
+}
+
+TEST(BenchPlan, StaticInstancesServeOnlyTheirOwnSize) {
+  enrol(instance{"gemm", scalar::f32, smalti::dynamic, nullptr});
+  enrol(instance{"gemm", scalar::f32, 8, nullptr});
+  const routine* const gemm = &find_routine("gemm");
+  EXPECT_EQ(find_instance({gemm, scalar::f32, {8}, 1}).size, 8);
+  EXPECT_EQ(find_instance({gemm, scalar::f32, {9}, 1}).size, smalti::dynamic);
+  EXPECT_EQ(find_instance({gemm, scalar::f32, {8, 4, 8}, 1}).size, smalti::dynamic);
+  expect_refusal("leaves out gemm in f64", [&] { find_instance({gemm, scalar::f64, {8}, 1}); });
+}
+
+}  // namespace
+}  // namespace bench
