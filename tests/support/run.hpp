@@ -69,16 +69,21 @@ inline std::vector<executor> executors() {
   return all;
 }
 
-/// Returns the status of call(sm::device) or call(sm::simulator), once the work has finished.
+/// Returns the status of call(sm::device), once the work has finished.
 template <class Call>
-sm::status run_on([[maybe_unused]] const executor& where, [[maybe_unused]] Call call) {
+sm::status run_on_gpu([[maybe_unused]] Call call) {
 #ifdef __CUDACC__
-  if (where.is_gpu()) {
-    sm::status queued = call(sm::device{});
-    require(cudaDeviceSynchronize());
-    return queued;
-  }
+  sm::status queued = call(sm::device{});
+  require(cudaDeviceSynchronize());
+  return queued;
+#else
+  throw std::logic_error("This file was not compiled as CUDA.");
 #endif
+}
+
+/// The same, of call(sm::device) or call(sm::simulator).
+template <class Call>
+sm::status run_on([[maybe_unused]] const executor& where, Call call) {
 #ifdef SMALTI_HAS_SIMULATOR
   if (!where.is_gpu()) {
     sm::simulator simulator;
@@ -88,7 +93,7 @@ sm::status run_on([[maybe_unused]] const executor& where, [[maybe_unused]] Call 
     return call(simulator);
   }
 #endif
-  throw std::logic_error(std::string("This file was built without the executor ") + where.name() + ".");
+  return run_on_gpu(call);
 }
 
 /// sm::launch, which also waits for the kernel.

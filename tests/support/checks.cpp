@@ -1,0 +1,185 @@
+#include "support/checks.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include "support/cases.hpp"
+
+namespace support {
+namespace {
+
+std::string name_of(extents size, const setting& how, int count, unsigned seed) {
+  return (testing::Message() << "m " << size.m << ", n " << size.n << ", k " << size.k << ", " << count
+                             << " items, seed " << seed << ", alpha " << how.alpha << ", beta " << how.beta
+                             << ", block " << how.block.x << "x" << how.block.y << "x" << how.block.z << ", offset "
+                             << how.offset << ", item padding " << how.item_padding << ", increment " << how.increment
+                             << ", shared operand " << how.shared_operand
+                             << (how.in_shared_memory ? ", in shared memory" : ""))
+      .GetString();
+}
+
+bool is_product(routine which) { return which == routine::gemv || which == routine::gemm; }
+
+bool is_shared(const subject& tested, const setting& how, int position) {
+  return how.shared_operand == position || tested.passed.operands[position].has(as::plain);
+}
+
+/// Enough items for several blocks and a ragged tail, where items are small enough to share a block.
+int host_count(const subject& tested, extents size) {
+  if (tested.passed.operands[tested.passed.count - 1].has(as::plain)) return 1;
+  const int largest = std::max({size.m, size.n, size.k});
+  return largest <= 4 ? 523 : largest <= 8 ? 139 : largest <= 16 ? 37 : full_batch;
+}
+
+void check_one(const executor& where, const subject& tested, extents size) {
+  const int count = tested.from == caller::host ? host_count(tested, size) : full_batch;
+  const int few = std::min(count, 3);
+  setting how;
+  how.alpha = tested.which == routine::floored_potrf ? 0 : -0.5;
+  how.beta = 0.75;
+  verify(where, tested, size, how, count);
+
+  setting other = how;
+  other.increment = 3;
+  other.offset = 1;
+  other.in_shared_memory = tested.from == caller::kernel;
+  verify(where, tested, size, other, count, 2);
+
+  if (tested.from == caller::host) {
+    other = how;
+    other.item_padding = 5;
+    verify(where, tested, size, other, std::min(count, 2 * full_batch + 1), 3);
+    for (int i = 0; i < tested.passed.count; ++i) {
+      if (tested.passed.operands[i].has(as::output | as::interleaved | as::plain | as::raw)) continue;
+      other = how;
+      other.shared_operand = i;
+      verify(where, tested, size, other, std::min(count, 5), 4);
+    }
+  }
+
+  using scalars = std::vector<std::pair<double, double>>;
+  const scalars special = is_product(tested.which)        ? scalars{{1, 0}, {0, 0.5}, {0, 0}, {-1, 1}}
+                          : tested.which == routine::trsm ? scalars{{1, 0}, {0, 0}}
+                                                          : scalars{};
+  for (const auto& [alpha, beta] : special) {
+    how.alpha = alpha;
+    how.beta = beta;
+    verify(where, tested, size, how, few, 5);
+  }
+}
+
+/// The position of each operand among the routine's arguments, counted from 1 after the scope.
+std::array<int, most_operands> argument_numbers(routine which) {
+  if (is_product(which)) return {2, 3, 5};
+  if (which == routine::trsm) return {2, 3, 0};
+  return {1, 2, 3};
+}
+
+}  // namespace
+
+extents resolved(const subject& tested, extents size) {
+  const auto pick = [](int fixed, int free) { return fixed == sm::dynamic ? free : fixed; };
+  return {pick(tested.size.m, size.m), pick(tested.size.n, size.n), pick(tested.size.k, size.k)};
+}
+
+void verify(const executor& where, const subject& tested, extents size, const setting& how, int count, unsigned seed) {
+  size = resolved(tested, size);
+  SCOPED_TRACE(name_of(tested) + ", " + name_of(size, how, count, seed));
+  std::array<bool, most_operands> shared{};
+  for (int i = 0; i < tested.passed.count; ++i) shared[i] = is_shared(tested, how, i);
+
+  const std::vector<test_case> cases = make_cases(tested, size, how, shared, count, seed);
+  std::vector<problem> problems;
+  problems.reserve(cases.size());
+  for (const test_case& item : cases) problems.push_back(item.operands);
+
+  const std::vector<outcome> outcomes = execute(where, tested, problems, how);
+  for (int item = 0; item < count; ++item) {
+    const std::string fault = judge(tested, how, cases[item], outcomes[item]);
+    ASSERT_TRUE(fault.empty()) << "Item " << item << " (" << cases[item].label << "): " << fault;
+  }
+}
+
+void check(const executor& where, const std::vector<subject>& subjects, const std::vector<extents>& sizes) {
+  for (const subject& tested : subjects) {
+    for (const extents size : sizes) check_one(where, tested, resolved(tested, size));
+  }
+}
+
+void check_at_random(const executor& where, const std::vector<subject>& subjects, int largest, int rounds) {
+  generator draw(precision::f32, 2024 + static_cast<unsigned>(where.kind));
+  for (const subject& tested : subjects) {
+    for (int round = 0; round < rounds; ++round) {
+      const extents size{draw.below(largest + 1), draw.below(largest + 1), draw.below(largest + 1)};
+      setting how;
+      how.alpha = std::ldexp(2 * draw.below(2) - 1, -draw.below(3));
+      how.beta = draw.below(4) * 0.25;
+      if (tested.members == sm::dynamic) how.block = {1 + draw.below(20), 1 + draw.below(3), 1 + draw.below(2)};
+      how.leading_padding = draw.below(5);
+      how.increment = (2 * draw.below(2) - 1) * (1 + draw.below(3));
+      how.item_padding = draw.below(4);
+      how.offset = draw.below(4);
+      how.in_shared_memory = tested.from == caller::kernel && draw.below(2) == 1;
+      const int count = 1 + draw.below(full_batch + 2);
+      verify(where, tested, size, how, count, draw.below(1000000));
+    }
+  }
+}
+
+void check_block_shapes(const executor& where, const std::vector<subject>& subjects, extents size) {
+  for (const subject& tested : subjects) {
+    if (tested.members != sm::dynamic) continue;
+    for (const sm::dims block : {sm::dims{1}, {31}, {33}, {96}, {1024}, {5, 7}, {16, 16}, {3, 5, 4}}) {
+      setting how;
+      how.block = block;
+      how.in_shared_memory = true;
+      verify(where, tested, size, how, 2);
+    }
+  }
+}
+
+void check_repeatable(const executor& where, const std::vector<subject>& subjects, extents size) {
+  for (const subject& tested : subjects) {
+    const std::vector<test_case> cases = make_cases(tested, resolved(tested, size), {}, {}, full_batch, 1);
+    std::vector<problem> problems(1000);
+    for (std::size_t item = 0; item < problems.size(); ++item) problems[item] = cases[item % full_batch].operands;
+    problems[777] = cases[0].operands;
+    const outcome alone = execute_one(where, tested, problems[777]);
+    const outcome among_others = execute(where, tested, problems)[777];
+    EXPECT_EQ(judge(tested, {}, cases[0], alone), "") << name_of(tested);
+    EXPECT_EQ(alone.operands, among_others.operands) << name_of(tested);
+    EXPECT_EQ(alone.result, among_others.result) << name_of(tested);
+  }
+}
+
+void check_mismatches(const executor& where, const std::vector<subject>& subjects) {
+  for (const subject& tested : subjects) {
+    const signature shapes = signature_of(tested.which, resolved(tested, {5, 3, 4}));
+    const bool square = !is_product(tested.which) && !is_reduction(tested.which) && tested.which != routine::getrf;
+    generator draw(tested.type, 1);
+    for (int wrong = square ? 0 : 1; wrong < shapes.count; ++wrong) {
+      if (!tested.passed.operands[wrong].has(as::run_time) || tested.passed.operands[wrong].has(as::raw)) continue;
+      SCOPED_TRACE(name_of(tested) + " with a row missing from operand " + std::to_string(wrong));
+      problem given;
+      for (int i = 0; i < shapes.count; ++i) {
+        const operand_spec& shape = shapes.operands[i];
+        const int rows = shape.rows - (i == wrong ? 1 : 0);
+        given[i] = shape.has(as::pivots) ? filled(rows, 1, rows) : draw.uniform(rows, shape.cols);
+      }
+      const outcome found = execute_one(where, tested, given);
+      if (is_reduction(tested.which)) {
+        EXPECT_TRUE(std::isnan(found.result)) << found.result;
+      } else {
+        EXPECT_EQ(found.result, -argument_numbers(tested.which)[wrong]);
+      }
+      EXPECT_EQ(found.operands, given);
+    }
+  }
+}
+
+}  // namespace support
