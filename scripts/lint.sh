@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Runs every linter, or only those named. Paths among the arguments narrow the C++ linters.
+set -euo pipefail
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+# shellcheck source=scripts/setup.sh
+source "$root/scripts/setup.sh"
+cd "$root"
+
+cpp_files() { find "${paths[@]}" -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh' | sort; }
+
+lint_format() {
+  require clang-format
+  cpp_files | xargs -r clang-format --dry-run --Werror
+}
+
+lint_python() {
+  require_python ruff mypy matplotlib
+  python3 -m ruff check scripts tests
+  python3 -m ruff format --check scripts tests
+  python3 -m mypy scripts tests
+}
+
+lint_shell() {
+  require shellcheck
+  shellcheck --external-sources run .ci/run scripts/*.sh
+}
+
+lint_layers() { python3 scripts/check_layers.py; }
+
+lint_performance() {
+  require_python matplotlib
+  python3 scripts/performance.py --check
+}
+
+# Headers are checked through the files that include them.
+lint_tidy() {
+  require g++ clang-tidy libboost-context-dev libgtest-dev libgmock-dev liblapacke-dev libeigen3-dev libcli11-dev \
+    libfmt-dev
+  local source='\.(cpp|cu)$' needs_cuda='\.cu$|\/gpu\/|^tools\/smalti\/main|^tests\/nvrtc|^examples'
+  local flags=(-x c++ -std=c++17 -Wall -Wextra -Iinclude -Itests -Itools/smalti -isystem /usr/include/eigen3
+    -DSMALTI_HAS_SIMULATOR '-DSMALTI_SOURCE_DIR="."' '-DSMALTI_DATA_DIR="data"' -DSMALTI_BENCH_OP=posv
+    -DSMALTI_BENCH_TYPE=float -DSMALTI_BENCH_SIZES=6 -DSMALTI_BENCH_LATENCY_SIZES=6)
+  local tidy=(xargs -P "$CMAKE_BUILD_PARALLEL_LEVEL" -I{} clang-tidy --quiet {} -- -fno-caret-diagnostics)
+  local toolkit status=0
+  if has_program nvcc; then
+    toolkit=$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ INCLUDES="-I\([^"]*\)".*/\1/p')
+    flags+=(-isystem "${toolkit:-/usr/include}" -isystem "${toolkit:-/usr/include}/cccl")
+    cpp_files | awk "/$source/ && /$needs_cuda/" |
+      "${tidy[@]}" "${flags[@]}" -include scripts/cuda_as_cpp.hpp || status=1
+  else
+    say "there is no nvcc, so clang-tidy skips the files that need the toolkit."
+  fi
+  cpp_files | awk "/$source/ && !/$needs_cuda/" | "${tidy[@]}" "${flags[@]}" || status=1
+  return $status
+}
+
+all=(format python shell layers performance tidy)
+linters=()
+paths=()
+for argument in "$@"; do
+  if declare -F "lint_$argument" >/dev/null; then
+    linters+=("$argument")
+  elif [[ -e $argument ]]; then
+    paths+=("${argument#./}")
+  else
+    fail "'$argument' is neither a path in the repository nor a linter (${all[*]})."
+  fi
+done
+((${#linters[@]} > 0)) || linters=("${all[@]}")
+((${#paths[@]} > 0)) || paths=(include src tests tools examples scripts)
+
+require python3
+for linter in "${linters[@]}"; do
+  say "lint $linter"
+  "lint_$linter"
+done

@@ -1,0 +1,87 @@
+"""Builds and runs a user's project against an installed Smalti, and against its sources."""
+
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CONSUMER = ROOT / "tests" / "packaging" / "consumer"
+WITHOUT_BOOST = "-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON"
+WITH_SIMULATOR = "-DCOMPONENTS=sim"
+FROM_SOURCE = f"-DSMALTI_SOURCE={ROOT}"
+
+
+class CommandError(Exception):
+    pass
+
+
+def run(*command: str | Path) -> str:
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    if result.returncode != 0:
+        raise CommandError(f"{' '.join(map(str, command))}\n{result.stdout}")
+    return result.stdout
+
+
+class Packaging(unittest.TestCase):
+    work: Path
+    installed: str
+    installed_without_simulator: str
+
+    @classmethod
+    def build(cls, source: Path, *options: str) -> Path:
+        directory = Path(tempfile.mkdtemp(dir=cls.work))
+        run("cmake", "-S", source, "-B", directory, "-G", "Ninja", *options)
+        run("cmake", "--build", directory)
+        return directory
+
+    @classmethod
+    def install(cls, *options: str) -> str:
+        """Installs Smalti, moves it, and returns the option by which a project finds it."""
+        library = ("-DSMALTI_TESTS=OFF", "-DSMALTI_TOOLS=OFF", "-DSMALTI_EXAMPLES=OFF", "-DCMAKE_BUILD_TYPE=None")
+        directory = cls.build(ROOT, *library, *options)
+        run("cmake", "--install", directory, "--prefix", directory / "prefix")
+        prefix = (directory / "prefix").rename(f"{directory} moved")
+        shutil.rmtree(directory)
+        return f"-DCMAKE_PREFIX_PATH={prefix}"
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.work = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, cls.work)
+        cls.installed = cls.install("-DSMALTI_SIMULATOR=ON")
+        cls.installed_without_simulator = cls.install(WITHOUT_BOOST)
+
+    def test_installed_headers_need_no_boost(self) -> None:
+        for package in (self.installed, self.installed_without_simulator):
+            self.assertEqual(run(self.build(CONSUMER, package, WITHOUT_BOOST) / "serial"), "")
+
+    def test_installed_simulator(self) -> None:
+        self.assertEqual(run(self.build(CONSUMER, self.installed, WITH_SIMULATOR) / "batched"), "")
+
+    @unittest.skipUnless(shutil.which("nvcc"), "There is no nvcc.")
+    def test_an_nvcc_program_chooses_its_executor_at_run_time(self) -> None:
+        program = self.build(CONSUMER, self.installed, WITH_SIMULATOR, "-DWITH_NVCC=ON") / "batched"
+        self.assertIn("Built by nvcc", run(program))
+        self.assertIn("Built by nvcc, and running in the simulator", run("env", "CUDA_VISIBLE_DEVICES=", program))
+
+    def test_fetched_headers_need_no_boost(self) -> None:
+        self.assertEqual(run(self.build(CONSUMER, FROM_SOURCE, WITHOUT_BOOST) / "serial"), "")
+
+    def test_fetched_simulator(self) -> None:
+        self.assertEqual(run(self.build(CONSUMER, FROM_SOURCE, WITH_SIMULATOR) / "batched"), "")
+
+    def test_a_missing_simulator_is_explained(self) -> None:
+        for options, reason in [
+            ((self.installed, WITH_SIMULATOR, WITHOUT_BOOST), "needs Boost.Context"),
+            ((self.installed_without_simulator, WITH_SIMULATOR), "installed without the simulator"),
+            ((self.installed, "-DCOMPONENTS=simulator"), "no component 'simulator'"),
+            ((FROM_SOURCE, "-DSMALTI_SIMULATOR=ON", WITHOUT_BOOST), "needs Boost.Context"),
+        ]:
+            with self.subTest(options), self.assertRaisesRegex(CommandError, reason):
+                self.build(CONSUMER, *options)
+
+
+if __name__ == "__main__":
+    unittest.main()
