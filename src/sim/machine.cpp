@@ -72,7 +72,7 @@ inline void machine::take_position() {
   thread_index = thread_indices_[rank];
 }
 
-inline void machine::wait() {
+[[gnu::always_inline]] inline void machine::wait() {
   scheduler_.wait();
   if (!scheduler_.stopped()) take_position();
 }
@@ -90,7 +90,7 @@ void machine::leave_kernel() {
 
 /// Takes a step for the kernel, and returns to it only if the launch is still sound.
 template <class Step>
-void machine::guarded(Step step) {
+[[gnu::always_inline]] inline void machine::guarded(Step step) {
   try {
     if (!scheduler_.stopped()) step();
   } catch (...) {

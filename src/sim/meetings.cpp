@@ -29,10 +29,10 @@ bool meetings::arrive_at_block_barrier(int rank, source_line where) {
 }
 
 const meeting& meetings::arrive(int rank, arch::warp_operation operation, unsigned mask, unsigned word,
-                                unsigned sources, source_line where) {
+                                unsigned sources, const source_line& where) {
   warp_state& warp = warps_[warp_of(rank)];
   const int lane = lane_of(rank);
-  warp.lanes[lane].where = where;
+  warp.lanes[lane].where = {where.file, where.line};  // One wide load would stall on the caller's two stores.
   if (((bit(lane) | sources) & ~mask) != 0 || (mask & ~lanes_of(warp_of(rank), threads_)) != 0) {
     report_mask(rank, operation, mask, sources);
   }

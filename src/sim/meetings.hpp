@@ -34,7 +34,7 @@ class meetings {
   /// Lanes meet if they name the same mask. Meetings with overlapping masks may be open at once: some lanes may wait
   /// for the whole warp while the others still meet among themselves.
   const meeting& arrive(int rank, arch::warp_operation operation, unsigned mask, unsigned word, unsigned sources,
-                        source_line where);
+                        const source_line& where);
   void exit(int rank);
 
  private:

@@ -78,7 +78,7 @@ inline void memory_checker::record(const attempt& now) {
   }
 }
 
-void memory_checker::observe(int rank, const memory_access& use, access kind, bool is_private) {
+[[gnu::flatten]] void memory_checker::observe(int rank, const memory_access& use, access kind, bool is_private) {
   const attempt now = attempt_of(rank, use, kind);
   check_address(now);
   if (is_private) return;
@@ -94,7 +94,7 @@ void memory_checker::observe(int rank, const memory_access& use, access kind, bo
   }
 }
 
-void memory_checker::close_all_references(int rank) {
+[[gnu::flatten]] void memory_checker::close_all_references(int rank) {
   references_.close_all([&](const memory_access& use, access kind) { record(attempt_of(rank, use, kind)); });
 }
 

@@ -37,8 +37,9 @@ class scheduler {
   void wake(int warp, unsigned lanes) { ready_.add(warp, lanes); }
   void wake_all();
 
-  /// Returns when the running thread has been woken and its turn has come, or after stop().
-  void wait() {
+  /// Returns when the running thread has been woken and its turn has come, or after stop(). After a switch the
+  /// processor mispredicts every return, so the frames between it and the kernel are inlined.
+  [[gnu::always_inline]] void wait() {
     context& next = choose_next();
     if (&next != running_) jump_to(next);
   }
@@ -63,7 +64,7 @@ class scheduler {
     return *fiber_of_[rank_];
   }
 
-  void jump_to(context& next) {
+  [[gnu::always_inline]] void jump_to(context& next) {
     previous_ = std::exchange(running_, &next);
     boost::context::fiber origin = std::move(next.suspended).resume();
     previous_->suspended = std::move(origin);
