@@ -3,6 +3,10 @@
 
 #include <smalti/arch/simulated_thread.hpp>
 
+#ifndef __CUDA_ARCH__
+#include <cstring>
+#endif
+
 namespace smalti::detail::arch {
 
 /// The widest access, in bytes.
@@ -20,22 +24,24 @@ SMALTI_INLINE bool is_aligned(const void* address) {
 
 /// Writes Count elements in one access.
 template <int Count, class T>
-SMALTI_INLINE void store_packet(T* to, const packet<T, Count>& from, [[maybe_unused]] source_line where = {}) {
+SMALTI_INLINE void store_packet(T* to, const packet<T, Count>& from, source_line where = {}) {
+  observe(to, sizeof(from), access::write, where);
 #ifdef __CUDA_ARCH__
   *reinterpret_cast<packet<T, Count>*>(to) = from;
 #else
-  for (int e = 0; e < Count; ++e) observed(to + e, access::write, where) = from.values[e];
+  std::memcpy(to, &from, sizeof(from));
 #endif
 }
 
 /// Reads Count elements in one access.
 template <int Count, class T>
-SMALTI_INLINE packet<T, Count> load_packet(const T* from, [[maybe_unused]] source_line where = {}) {
+SMALTI_INLINE packet<T, Count> load_packet(const T* from, source_line where = {}) {
+  observe(from, sizeof(T) * Count, access::read, where);
 #ifdef __CUDA_ARCH__
   return *reinterpret_cast<const packet<T, Count>*>(from);
 #else
   packet<T, Count> result{};
-  for (int e = 0; e < Count; ++e) result.values[e] = observed(from + e, access::read, where);
+  std::memcpy(&result, from, sizeof(result));
   return result;
 #endif
 }

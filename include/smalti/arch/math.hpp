@@ -17,9 +17,12 @@ SMALTI_INLINE double abs(double x) { return SMALTI_DETAIL_LIBM(fabs)(x); }
 SMALTI_INLINE float sqrt(float x) { return SMALTI_DETAIL_LIBM(sqrtf)(x); }
 SMALTI_INLINE double sqrt(double x) { return SMALTI_DETAIL_LIBM(sqrt)(x); }
 
-/// The larger of two numbers. A NaN loses.
+/// The larger of two numbers. `a` is not NaN, and a NaN in `b` loses.
 SMALTI_INLINE float larger(float a, float b) { return SMALTI_DETAIL_LIBM(fmaxf)(a, b); }
-SMALTI_INLINE double larger(double a, double b) { return SMALTI_DETAIL_LIBM(fmax)(a, b); }
+template <class T>
+SMALTI_INLINE T larger(T a, T b) {
+  return b > a ? b : a;
+}
 
 template <class T>
 SMALTI_INLINE T not_a_number() {
@@ -30,8 +33,8 @@ SMALTI_INLINE T not_a_number() {
 #endif
 }
 
-/// 1 / x within one ulp, if x and the result are normal numbers.
-SMALTI_INLINE float quick_reciprocal(float x) {
+/// The hardware's estimate of 1 / x: 23 bits of a float, 20 of a double. Subnormal numbers count as zero.
+SMALTI_INLINE float estimate_reciprocal(float x) {
 #ifdef __CUDA_ARCH__
   float r = 0;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(r) : "f"(x));
@@ -41,26 +44,37 @@ SMALTI_INLINE float quick_reciprocal(float x) {
 #endif
 }
 
-SMALTI_INLINE double quick_reciprocal(double x) {
+SMALTI_INLINE double estimate_reciprocal(double x) {
 #ifdef __CUDA_ARCH__
   double r = 0;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(r) : "d"(x));
-  const double error = fma(-x, r, 1.0);  // About 2^-20, and one cubic step leaves 2^-60.
-  return fma(r, fma(error, error, error), r);
+  return r;
 #else
   return 1 / x;
 #endif
 }
 
-/// The same with a last Newton step, which rounds correctly in all but rare cases.
+/// 1 / x within one ulp, if x and the result are normal numbers.
+SMALTI_INLINE float quick_reciprocal(float x) { return estimate_reciprocal(x); }
+
+SMALTI_INLINE double quick_reciprocal(double x) {
+  double r = estimate_reciprocal(x);
+#ifdef __CUDA_ARCH__
+  const double error = fma(-x, r, 1.0);  // One cubic step takes it from 2^-20 to 2^-60.
+  r = fma(r, fma(error, error, error), r);
+#endif
+  return r;
+}
+
+/// The same with a last Newton step, which rounds correctly in all but rare cases. Zero and infinity are legal too.
 template <class T>
 SMALTI_INLINE T reciprocal(T x) {
+  T r = quick_reciprocal(x);
 #ifdef __CUDA_ARCH__
-  const T r = quick_reciprocal(x);
-  return fma(r, fma(-x, r, T(1)), r);
-#else
-  return 1 / x;
+  r = fma(r, fma(-x, r, T(1)), r);
+  if (r != r) r = estimate_reciprocal(x);
 #endif
+  return r;
 }
 
 /// 1 / sqrt(x) within two ulp, for any finite x > 0. For other x, the result times x is NaN.

@@ -28,10 +28,22 @@ SMALTI_INLINE constexpr bool stores(unsigned form, int i, int j) {
 
 namespace detail {
 
-/// A view as it is; a tile as a view of it. Everything below works on both.
-template <class Operand>
-SMALTI_INLINE constexpr auto operand(Operand&& A) -> decltype(A.view()) {
-  return A.view();
+template <class T, class = void>
+inline constexpr bool has_view = false;
+template <class T>
+inline constexpr bool has_view<T, decltype(void(declared<T>().view()))> = true;
+
+/// A view of A whose form has lost the bits of Clear, and then had those of Flip flipped.
+template <unsigned Clear, unsigned Flip, class Operand>
+SMALTI_INLINE constexpr auto reformed(Operand& A) {
+  static_assert(has_view<Operand>,
+                "smalti::lower, upper, unit_diagonal, conjugated: A must be a view or a tile. Wrap a pointer in "
+                "sm::matrix first, and make a batch last.");
+  if constexpr (has_view<Operand>) {
+    return A.view().template with_form<(decltype(A.view())::form & ~Clear) ^ Flip>();
+  } else {
+    return A;
+  }
 }
 
 }  // namespace detail
@@ -39,35 +51,38 @@ SMALTI_INLINE constexpr auto operand(Operand&& A) -> decltype(A.view()) {
 /// The transpose of A. A triangle changes sides with it.
 template <class Operand>
 SMALTI_INLINE constexpr auto transposed(Operand&& A) {
-  return detail::operand(A).transpose();
+  static_assert(
+      detail::has_view<Operand>,
+      "smalti::transposed: A must be a view or a tile. Wrap a pointer in sm::matrix first, and make a batch last.");
+  if constexpr (detail::has_view<Operand>) {
+    return A.view().transpose();
+  } else {
+    return A;
+  }
 }
 
 /// The lower triangle of A, diagonal included.
 template <class Operand>
 SMALTI_INLINE constexpr auto lower(Operand&& A) {
-  using view = decltype(detail::operand(A));
-  return detail::operand(A).template with_form<(view::form & ~detail::form::triangle) | detail::form::lower>();
+  return detail::reformed<detail::form::triangle, detail::form::lower>(A);
 }
 
 /// The upper triangle of A, diagonal included.
 template <class Operand>
 SMALTI_INLINE constexpr auto upper(Operand&& A) {
-  using view = decltype(detail::operand(A));
-  return detail::operand(A).template with_form<(view::form & ~detail::form::triangle) | detail::form::upper>();
+  return detail::reformed<detail::form::triangle, detail::form::upper>(A);
 }
 
 /// A triangle whose diagonal counts as ones and is never read.
 template <class Operand>
 SMALTI_INLINE constexpr auto unit_diagonal(Operand&& A) {
-  using view = decltype(detail::operand(A));
-  return detail::operand(A).template with_form<view::form | detail::form::unit_diagonal>();
+  return detail::reformed<detail::form::unit_diagonal, detail::form::unit_diagonal>(A);
 }
 
 /// The complex conjugate of A. For real types it reads as A does.
 template <class Operand>
 SMALTI_INLINE constexpr auto conjugated(Operand&& A) {
-  using view = decltype(detail::operand(A));
-  return detail::operand(A).template with_form<view::form ^ detail::form::conjugated>();
+  return detail::reformed<0, detail::form::conjugated>(A);
 }
 
 /// The conjugate transpose of A.

@@ -36,11 +36,17 @@ class memory_observer {
 inline thread_local memory_observer* current_observer = nullptr;
 #endif
 
-template <class T>
-SMALTI_INLINE T& observed(T* address, [[maybe_unused]] access kind, [[maybe_unused]] source_line where = {}) {
+SMALTI_INLINE void observe([[maybe_unused]] const void* address, [[maybe_unused]] int bytes,
+                           [[maybe_unused]] access kind, [[maybe_unused]] source_line where) {
 #ifndef __CUDA_ARCH__
-  if (current_observer != nullptr) current_observer->observe(address, sizeof(T), kind, where);
+  if (current_observer != nullptr) current_observer->observe(address, bytes, kind, where);
 #endif
+}
+
+/// *address, reported to the simulator.
+template <class T>
+SMALTI_INLINE T& observed(T* address, access kind, source_line where = {}) {
+  observe(address, sizeof(T), kind, where);
   return *address;
 }
 

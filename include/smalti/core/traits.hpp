@@ -48,6 +48,15 @@ struct enable_if_type<true> : identity<int> {};
 template <bool Condition>
 using enable_if = typename enable_if_type<Condition>::type;
 
+template <int Value>
+struct constant {
+  static constexpr int value = Value;
+};
+
+/// A T for use in decltype.
+template <class T>
+SMALTI_HOST_DEVICE T& declared();
+
 template <class T>
 SMALTI_INLINE constexpr T min(T a, T b) {
   return b < a ? b : a;

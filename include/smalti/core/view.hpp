@@ -105,4 +105,12 @@ class matrix_view {
   index_t row_stride_, col_stride_;
 };
 
+namespace detail {
+
+template <class T>
+inline constexpr bool is_view = false;
+template <class T, int Rows, int Cols, int RowStride, int ColStride, unsigned Form>
+inline constexpr bool is_view<matrix_view<T, Rows, Cols, RowStride, ColStride, Form>> = true;
+
+}  // namespace detail
 }  // namespace smalti

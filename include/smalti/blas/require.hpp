@@ -1,0 +1,98 @@
+// The compile-time checks of the routines. They chain before a braced body, and only the first failure is reported:
+//
+//   SMALTI_DETAIL_REQUIRE_OUTPUT(potrf, A)
+//   SMALTI_DETAIL_REQUIRE_SQUARE(potrf, A) { return ...; }
+//
+// They are macros because a static_assert can name the routine and the operand only in a literal.
+#pragma once
+
+#include <smalti/scope/hold.hpp>
+
+namespace smalti::detail {
+
+/// Stands for the scope in the checks of a host call, whose operands may be batches but not tiles.
+struct host : thread {};
+
+struct not_an_operand {
+  using scalar = double;
+  static constexpr bool is_tile = false;
+};
+
+template <class T, class = void>
+struct view_type : identity<not_an_operand> {};
+template <class T>
+struct view_type<T, decltype(void(declared<T>().view()))> : identity<decltype(declared<T>().view())> {};
+
+/// The view of an argument.
+template <class T>
+using view_for = typename view_type<T>::type;
+
+template <class T>
+using scalar_for = typename view_for<T>::scalar;
+
+template <class Scope, class T>
+inline constexpr bool takes =
+    is_same<Scope, host> ? !is_same<view_for<T>, not_an_operand> && !view_for<T>::is_tile : has_view<T>;
+
+template <class A, class B>
+inline constexpr bool may_mix = (!A::is_tile || B::is_static) && (!B::is_tile || A::is_static);
+
+template <class View>
+inline constexpr bool is_general = (View::form & (form::triangle | form::unit_diagonal)) == 0;
+
+}  // namespace smalti::detail
+
+#define SMALTI_DETAIL_VIEW(X) ::smalti::detail::view_for<decltype(X)>
+
+#define SMALTI_DETAIL_REQUIRE(routine, condition, remedy)      \
+  if constexpr (!(condition)) {                                \
+    static_assert(condition, "smalti::" #routine ": " remedy); \
+    return {};                                                 \
+  } else
+
+#define SMALTI_DETAIL_REQUIRE_INPUT(routine, X)                                                                        \
+  SMALTI_DETAIL_REQUIRE(                                                                                               \
+      routine, (detail::takes<Scope, decltype(X)>),                                                                    \
+      #X                                                                                                               \
+      " must be a view, a tile (in a kernel) or a batch (from the host). Wrap a pointer in sm::matrix or sm::vector.") \
+  SMALTI_DETAIL_REQUIRE(routine, detail::scalar_traits<detail::scalar_for<decltype(X)>>::supported,                    \
+                        #X " must hold float or double. Convert the data first.")                                      \
+  SMALTI_DETAIL_REQUIRE(routine, (detail::belongs_to<Scope, SMALTI_DETAIL_VIEW(X)>()),                                 \
+                        #X " is a tile of another scope. Make the call with the scope that loaded it.")
+
+#define SMALTI_DETAIL_REQUIRE_OUTPUT(routine, X)                     \
+  SMALTI_DETAIL_REQUIRE_INPUT(routine, X)                            \
+  SMALTI_DETAIL_REQUIRE(routine, SMALTI_DETAIL_VIEW(X)::is_writable, \
+                        #X " is overwritten, so it cannot be const. Make it from a pointer to non-const.")
+
+#define SMALTI_DETAIL_REQUIRE_ALIKE(routine, X, Y)                                                                    \
+  SMALTI_DETAIL_REQUIRE(routine, (detail::is_same<detail::scalar_for<decltype(X)>, detail::scalar_for<decltype(Y)>>), \
+                        #X " and " #Y " must hold the same scalar type. Convert one of them.")                        \
+  SMALTI_DETAIL_REQUIRE(routine, (detail::may_mix<SMALTI_DETAIL_VIEW(X), SMALTI_DETAIL_VIEW(Y)>),                     \
+                        "beside a tile, " #X " and " #Y " must have static sizes. Use sm::matrix<R, C>(p).")
+
+#define SMALTI_DETAIL_REQUIRE_MATCH(routine, X, x_side, Y, y_side)                                                \
+  SMALTI_DETAIL_REQUIRE(                                                                                          \
+      routine, detail::may_equal(SMALTI_DETAIL_VIEW(X)::static_##x_side, SMALTI_DETAIL_VIEW(Y)::static_##y_side), \
+      "the " #x_side " of " #X " must equal the " #y_side " of " #Y ". Check the sizes, or use sm::transposed.")
+
+#define SMALTI_DETAIL_REQUIRE_SQUARE(routine, X)                                                                   \
+  SMALTI_DETAIL_REQUIRE(routine,                                                                                   \
+                        detail::may_equal(SMALTI_DETAIL_VIEW(X)::static_rows, SMALTI_DETAIL_VIEW(X)::static_cols), \
+                        #X " must be square. Check its sizes, or take a square sm::submatrix.")
+
+#define SMALTI_DETAIL_REQUIRE_GENERAL(routine, X)                           \
+  SMALTI_DETAIL_REQUIRE(routine, detail::is_general<SMALTI_DETAIL_VIEW(X)>, \
+                        #X " must be a whole matrix. Remove sm::lower, sm::upper or sm::unit_diagonal.")
+
+#define SMALTI_DETAIL_REQUIRE_VECTOR(routine, X)                          \
+  SMALTI_DETAIL_REQUIRE(routine, SMALTI_DETAIL_VIEW(X)::static_cols == 1, \
+                        #X " must be a vector. Use sm::vector, sm::column or sm::row.")
+
+/// A square matrix A, and right-hand sides B that fit it and are overwritten.
+#define SMALTI_DETAIL_REQUIRE_SYSTEM(routine, A, B) \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, B)          \
+  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, B)        \
+  SMALTI_DETAIL_REQUIRE_SQUARE(routine, A)          \
+  SMALTI_DETAIL_REQUIRE_GENERAL(routine, B)         \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, B, rows, A, rows)

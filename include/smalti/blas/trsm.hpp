@@ -1,0 +1,96 @@
+// Triangular solves, by substitution.
+#pragma once
+
+#include <smalti/blas/divisor.hpp>
+#include <smalti/blas/require.hpp>
+
+namespace smalti {
+namespace detail {
+
+/// One step of substitution: divides row k of B, and subtracts multiples of it from the rows of `rest`.
+template <class Sides, class Span, class Multipliers, class Divide>
+SMALTI_INLINE void eliminate(Sides& B, step k, Span rest, const Multipliers& multipliers, Divide divide) {
+  using T = typename Sides::scalar;
+  const auto x = mapped(B.by_columns(B.row(k, every())), divide);
+  B.update(cells(rest, every()), [&](place i, place j, T b) { return b - multipliers[i] * x[j]; });
+  B.overwrite(cells(at(k), every()), [&](place /*i*/, place j, T /*b*/) { return x[j]; });
+}
+
+/// B = inverse(A) B for the triangle of A that Form names. Views reduce all other cases to these.
+template <unsigned Form, template <class> class Divisor = divisor, class Triangle, class Sides>
+SMALTI_INLINE void substitute(const Triangle& A, Sides& B) {
+  constexpr bool is_lower = (Form & form::lower) != 0;
+  using rest_span = span<is_lower ? relation::after : relation::before>;
+  using column_span = span<is_lower ? relation::from : relation::through>;
+  sweep<is_lower ? direction::forward : direction::backward, Sides::static_rows>(B.team(), B.rows(), [&](step k) {
+    k = B.locate(k);
+    if constexpr ((Form & form::unit_diagonal) != 0) {
+      eliminate(B, k, rest_span{k}, B.by_rows(A.column(k, rest_span{k})), unchanged{});
+    } else {
+      auto column = A.column(k, column_span{k});
+      const auto multipliers = B.by_rows(column);
+      eliminate(B, k, rest_span{k}, multipliers, Divisor<typename Sides::scalar>(column.at(k)));
+    }
+  });
+}
+
+/// LAPACK's info for a system's run-time extents, given the positions of A and B among the arguments.
+template <class Matrix, class Sides>
+SMALTI_INLINE int system_misfit(Matrix A, int a_position, Sides B, int b_position) {
+  if (A.rows() < 0 || A.cols() != A.rows()) return -a_position;
+  return B.rows() != A.rows() || B.cols() < 0 ? -b_position : 0;
+}
+
+/// Runs solve(team, held B) where the right-hand sides are best held, with the matrix left where it is. B is read
+/// only if `b_matters`, and written only if `wanted`.
+template <class Matrix, class Scope, class Sides, class Solve>
+SMALTI_INLINE int solve_for(Scope scope, Sides B, bool b_matters, bool wanted, Solve solve) {
+  constexpr workload work{method::substitution, Sides::static_rows, Sides::static_rows, Sides::static_cols,
+                          sizeof(typename Sides::scalar)};
+  constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
+  return run_on<where.rows, where.cols, false>(scope, [&](auto team) {
+    auto held = hold(team, B, b_matters);
+    if (wanted || decltype(team)::is_grid) solve(team, held);  // Grids that share a warp stay in step.
+    write_back(held, B, wanted);
+  });
+}
+
+template <class Scope, class Matrix, class Sides, class T = typename Sides::scalar>
+SMALTI_INLINE int solve_triangle(Scope scope, T alpha, Matrix A, Sides B) {
+  return solve_for<Matrix>(scope, B, alpha != T(0), true, [&](auto team, auto& held) {
+    scale(held, alpha);
+    if (alpha != T(0)) substitute<Matrix::form>(consult(team, A), held);
+  });
+}
+
+}  // namespace detail
+
+#define SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(routine, A, B)                                \
+  SMALTI_DETAIL_REQUIRE_INPUT(routine, A)                                                     \
+  SMALTI_DETAIL_REQUIRE(routine, (SMALTI_DETAIL_VIEW(A)::form & detail::form::triangle) != 0, \
+                        "A must name its triangle. Pass sm::lower(A) or sm::upper(A).")       \
+  SMALTI_DETAIL_REQUIRE_SYSTEM(routine, A, B)
+
+/// Solves A X = alpha B for a triangle A, and overwrites B with X. For X A = alpha B, pass both transposed. As in BLAS,
+/// a zero on the diagonal is not reported. Returns 0, or -i if the extents of argument i do not fit.
+template <class Scope, class Matrix, class Sides, detail::if_scope<Scope> = 0>
+SMALTI_INLINE int trsm(Scope scope, detail::scalar_for<Sides> alpha, Matrix&& A, Sides&& B) {
+  SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(trsm, A, B)
+  {
+    if (const int info = detail::system_misfit(A.view(), 2, B.view(), 3)) return info;
+    return detail::solve_triangle(scope, alpha, A.view(), B.view());
+  }
+}
+
+/// Solves A y = x for a triangle A, and overwrites the vector x with y. Returns as trsm does.
+template <class Scope, class Matrix, class Vector, detail::if_scope<Scope> = 0>
+SMALTI_INLINE int trsv(Scope scope, Matrix&& A, Vector&& x) {
+  SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(trsv, A, x)
+  SMALTI_DETAIL_REQUIRE_VECTOR(trsv, x)
+  {
+    if (const int info = detail::system_misfit(A.view(), 1, x.view(), 2)) return info;
+    return detail::solve_triangle(scope, detail::scalar_for<Vector>(1), A.view(), x.view());
+  }
+}
+
+}  // namespace smalti

@@ -1,0 +1,188 @@
+// Turns the arguments of a host call into batches, and checks them before anything is launched.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+#include <smalti/core/status.hpp>
+#include <smalti/host/batch.hpp>
+#include <smalti/lapack/pivots.hpp>
+
+namespace smalti::detail {
+
+/// The count of a plain view: one problem by itself, and shared by all items beside a batch.
+inline constexpr index_t any_count = INT64_MIN;
+
+template <class Operand>
+auto as_batch(Operand A) {
+  if constexpr (is_view<Operand>) {
+    return batch(A, any_count, 0);
+  } else {
+    return A;
+  }
+}
+
+// The compile-time checks see a batch as one of its items.
+template <class Batch>
+struct view_type<Batch, std::void_t<decltype(Batch::is_interleaved)>> : identity<typename bare<Batch>::item> {};
+template <class Batch>
+struct pivot_view_type<Batch, std::void_t<decltype(Batch::is_interleaved)>> : view_type<Batch> {};
+
+/// All that the checks need to know of a batch.
+struct operand_facts {
+  const char* name;
+  int rows, cols;
+  index_t row_stride, col_stride, count, item_stride;
+  const void* base;
+  int alignment;
+  bool is_strided;
+};
+
+template <class Batch>
+operand_facts facts_of(const char* name, const Batch& A) {
+  const auto shape = A.shape();
+  operand_facts facts{name,
+                      shape.rows(),
+                      shape.cols(),
+                      shape.row_stride(),
+                      shape.col_stride(),
+                      A.count,
+                      0,
+                      shape.data(),
+                      alignof(typename Batch::item::scalar),
+                      Batch::is_strided};
+  if constexpr (Batch::is_strided) {
+    facts.item_stride = A.stride;
+  } else {
+    facts.base = A.pointers;
+    facts.alignment = alignof(void*);
+  }
+  return facts;
+}
+
+/// Gathers the checks of one call, and keeps the first failure.
+class argument_check {
+ public:
+  template <class... Batches>
+  explicit argument_check(const char* routine, const Batches&... batches)
+      : routine_(routine), count_(std::max({batches.count...})) {
+    if (count_ == any_count) count_ = 1;
+  }
+
+  index_t count() const { return count_; }
+  const status& verdict() const { return verdict_; }
+
+  /// Whether there is nothing to launch: after a failure, or for an empty batch.
+  bool ends_call() const { return !verdict_.ok() || count_ == 0; }
+
+  template <class Batch>
+  void input(const char* name, const Batch& A, bool is_read = true) {
+    check_input(facts_of(name, A), is_read);
+  }
+
+  template <class Batch>
+  void output(const char* name, const Batch& A) {
+    check_output(facts_of(name, A));
+  }
+
+  template <class Batch>
+  void extents(const char* name, const Batch& A, int rows, int cols) {
+    check_extents(facts_of(name, A), rows, cols);
+  }
+
+  template <class Batch>
+  void square(const Batch& A) {
+    extents("A", A, A.shape().rows(), A.shape().rows());
+  }
+
+  /// A square matrix, and right-hand sides that fit it and are overwritten.
+  template <class Matrices, class Sides>
+  void system(const Matrices& A, const char* name, const Sides& B) {
+    square(A);
+    output(name, B);
+    extents(name, B, A.shape().rows(), B.shape().cols());
+  }
+
+  /// An array with one result for each item.
+  template <class T>
+  void results(const char* name, const T* array) {
+    if (count_ > 0) pointer(name, array, alignof(T));
+  }
+
+ private:
+  void check_input(const operand_facts& A, bool is_read) {
+    if (A.count != any_count && A.count < 0) {
+      return refuse(status_code::invalid_problem, A.name, " has a negative count, " + std::to_string(A.count));
+    }
+    if (A.count != any_count && A.count != count_) {
+      return refuse(status_code::invalid_problem, A.name,
+                    " has " + std::to_string(A.count) + " items, but another operand has " + std::to_string(count_));
+    }
+    if (A.rows < 0 || A.cols < 0) {
+      return refuse(status_code::invalid_problem, A.name, " is " + shape(A) + ", but no extent may be negative");
+    }
+    if (is_empty(A)) return;
+    if (is_read) pointer(A.name, A.base, A.alignment);
+    if (A.rows > 1 && A.cols > 1 && !are_apart({A.rows, A.row_stride}, {A.cols, A.col_stride}, {1, 0})) {
+      refuse(status_code::invalid_layout, A.name,
+             " is " + shape(A) + " with strides " + std::to_string(A.row_stride) + " and " +
+                 std::to_string(A.col_stride) + ": its leading dimension is too small");
+    }
+  }
+
+  void check_output(const operand_facts& A) {
+    check_input(A, true);
+    if (is_empty(A) || !verdict_.ok()) return;
+    if (!are_apart({A.rows, A.row_stride}, {A.cols, A.col_stride}, {A.is_strided ? count_ : 1, A.item_stride})) {
+      refuse(status_code::invalid_layout, A.name,
+             " is overwritten, but its elements or items overlap. Pass a batch with room for each item");
+    }
+  }
+
+  void check_extents(const operand_facts& A, int rows, int cols) {
+    if (A.rows == rows && A.cols == cols) return;
+    refuse(status_code::invalid_problem, A.name,
+           " is " + shape(A) + ", but must be " + std::to_string(rows) + " x " + std::to_string(cols));
+  }
+
+  struct axis {
+    index_t extent, stride;
+  };
+
+  /// Whether no two elements meet: each stride must clear all the shorter ones together.
+  static bool are_apart(axis a, axis b, axis c) {
+    std::array<axis, 3> axes{a, b, c};
+    std::sort(axes.begin(), axes.end(), [](axis x, axis y) { return magnitude(x.stride) < magnitude(y.stride); });
+    long double reach = 0;  // It may pass 2^63.
+    for (const axis& next : axes) {
+      if (next.extent <= 1) continue;
+      if (magnitude(next.stride) <= reach) return false;
+      reach += static_cast<long double>(magnitude(next.stride)) * (next.extent - 1);
+    }
+    return true;
+  }
+
+  static std::string shape(const operand_facts& A) { return std::to_string(A.rows) + " x " + std::to_string(A.cols); }
+
+  bool is_empty(const operand_facts& A) const { return count_ <= 0 || A.rows <= 0 || A.cols <= 0; }
+
+  void pointer(const char* name, const void* address, int alignment) {
+    if (address == nullptr) refuse(status_code::invalid_problem, name, " is a null pointer");
+    if (reinterpret_cast<std::uintptr_t>(address) % alignment != 0) {
+      refuse(status_code::misaligned_operand, name, " is not aligned to " + std::to_string(alignment) + " bytes");
+    }
+  }
+
+  void refuse(status_code code, const char* name, const std::string& complaint) {
+    if (verdict_.ok()) verdict_ = status(code, std::string(routine_) + ": " + name + complaint + ".");
+  }
+
+  const char* routine_;
+  index_t count_;
+  status verdict_;
+};
+
+}  // namespace smalti::detail

@@ -1,0 +1,58 @@
+// A piece of a double-precision product, summed on the tensor cores. It has the members of fma_accumulator.
+#pragma once
+
+#include <smalti/arch/mma.hpp>
+#include <smalti/blas/accumulator.hpp>
+
+namespace smalti::detail {
+
+/// Each warp sums Rows x Cols elements. The instruction computes the transposed product, which leaves a lane with two
+/// adjacent rows to store in one access.
+template <int Rows, int Cols>
+class mma_accumulator {
+  static_assert(Rows % 8 == 0 && Cols % 16 == 0);
+
+ public:
+  /// `seat` is the warp's. The piece starts at (i, j) of the product.
+  SMALTI_INLINE mma_accumulator(seating seat, int i, int j) : i_(i + seat.row * Rows), j_(j + seat.col * Cols) {}
+
+  /// Adds A B. Both cover the whole piece, and their static depth is a multiple of 4.
+  template <class Left, class Right>
+  SMALTI_INLINE void add_product(Left A, Right B) {
+    const int g = arch::lane() / 4;
+    const int t = arch::lane() % 4;
+    SMALTI_UNROLL
+    for (int k = 0; k < Left::static_cols; k += 4) {
+      double a[Rows / 8];
+      SMALTI_UNROLL
+      for (int r = 0; r < Rows / 8; ++r) a[r] = A.load(i_ + 8 * r + g, k + t);
+      SMALTI_UNROLL
+      for (int c = 0; c < Cols / 16; ++c) {
+        const double b[2] = {B.load(k + t, j_ + 16 * c + g), B.load(k + t, j_ + 16 * c + g + 8)};
+        SMALTI_UNROLL
+        for (int r = 0; r < Rows / 8; ++r) arch::mma_16x8x4(sums_[c][r], b, a[r]);
+      }
+    }
+  }
+
+  template <class View>
+  SMALTI_INLINE void store(View C, double alpha, double beta) const {
+    const int g = arch::lane() / 4;
+    const int t = arch::lane() % 4;
+    SMALTI_UNROLL
+    for (int half = 0; half < Cols / 8; ++half) {
+      SMALTI_UNROLL
+      for (int r = 0; r < Rows / 8; ++r) {
+        const double(&pair)[2] = sums_[half / 2][r][half % 2];
+        store_scaled(C, i_ + 8 * r + 2 * t, j_ + 8 * half + g, arch::packet<double, 2>{{pair[0], pair[1]}}, alpha,
+                     beta);
+      }
+    }
+  }
+
+ private:
+  int i_, j_;
+  double sums_[Cols / 16][Rows / 8][2][2] = {};
+};
+
+}  // namespace smalti::detail

@@ -1,0 +1,131 @@
+// Builds the batch_kernel that a plan describes, and launches it.
+#pragma once
+
+#include <climits>
+#include <utility>
+
+#include <smalti/host/batch_kernel.hpp>
+#include <smalti/host/launch.hpp>
+#include <smalti/tuning/planner.hpp>
+
+namespace smalti::detail {
+
+template <class Batch, bool Written>
+struct role {
+  Batch batch;
+  bool is_read;
+};
+
+template <class Batch>
+role<Batch, false> reads(Batch batch, bool is_read = true) {
+  return {batch, is_read};
+}
+
+template <class Batch>
+role<Batch, true> updates(Batch batch, bool is_read = true) {
+  return {batch, is_read};
+}
+
+template <class Batch>
+role<Batch, true> writes(Batch batch) {
+  return {batch, false};
+}
+
+/// Launches `blocks` blocks of a kernel that states its own needs.
+template <class Executor, class Kernel>
+status launch_blocks(Executor executor, long double blocks, const Kernel& kernel) {
+  if (blocks > INT_MAX) {
+    return {status_code::not_supported, "launch: the batch needs more than 2147483647 blocks. Split it."};
+  }
+  return launch(executor, launch_config{static_cast<int>(blocks), Kernel::max_threads, Kernel::shared_bytes}, kernel);
+}
+
+template <class Team, int Threads, staging Staged, int Position, class Batch, bool Written>
+auto make_argument(role<Batch, Written> given) {
+  using argument = batch_argument<Position, Batch, Written>;
+  using view = typename Batch::item;
+  // Neighbouring teams already read neighbouring elements of an interleaved batch.
+  constexpr bool may_stage = view::static_rows > 0 && view::static_cols > 0 && !Batch::is_interleaved;
+  if constexpr (may_stage && (Staged == staging::all || (Staged == staging::inputs && !Written))) {
+    using area = staging_area<view, Threads / Team::static_size, Threads, Team::rows, Team::cols>;
+    return staged_argument<argument, area>{{given.batch, given.is_read}};
+  } else {
+    return direct_argument<argument>{{given.batch, given.is_read}};
+  }
+}
+
+/// What a batched call runs: a routine, and where the results of its `count` items go.
+template <class Routine, class Result>
+struct batch_job {
+  Routine routine;
+  Result* results;
+  index_t count;
+};
+
+template <class Routine, class Result>
+batch_job<Routine, Result> job(Routine routine, Result* results, index_t count) {
+  return {routine, results, count};
+}
+
+inline constexpr int* no_results = nullptr;
+
+template <class Team, int Threads, staging Staged, int MinBlocks, class Routine, class Result, int... Positions,
+          class... Roles>
+auto make_kernel(batch_job<Routine, Result> work, std::integer_sequence<int, Positions...> /*positions*/,
+                 Roles... roles) {
+  using kernel = batch_kernel<Team, Threads, MinBlocks, Routine, Result,
+                              decltype(make_argument<Team, Threads, Staged, Positions>(roles))...>;
+  return kernel{make_argument<Team, Threads, Staged, Positions>(roles)..., work.routine, work.results, work.count};
+}
+
+/// Runs the job with a Team for each item. Staging that would pass what every GPU grants a block is given up.
+template <class Team, int Threads, staging Staged = staging::none, int MinBlocks = 0, class Executor, class Job,
+          class... Roles>
+status run_teams(Executor executor, Job work, Roles... roles) {
+  constexpr int most_staged_bytes = 46 * 1024;
+  constexpr std::make_integer_sequence<int, sizeof...(Roles)> positions;
+  using kernel = decltype(make_kernel<Team, Threads, Staged, MinBlocks>(work, positions, roles...));
+  if constexpr (kernel::shared_bytes > most_staged_bytes) {
+    return run_teams<Team, Threads>(executor, work, roles...);
+  } else {
+    const index_t blocks = (work.count - 1) / kernel::items + 1;
+    return launch_blocks(executor, blocks, make_kernel<Team, Threads, Staged, MinBlocks>(work, positions, roles...));
+  }
+}
+
+template <class View>
+inline constexpr index_t static_elements = View::is_static ? index_t{View::static_rows} * View::static_cols : dynamic;
+
+/// Runs the job with the public scope that suits the size of an item of its first argument.
+template <class Executor, class Job, class First, class... Roles>
+status run_general(Executor executor, Job work, First first, Roles... roles) {
+  constexpr index_t most_for_lanes = 200;
+  constexpr index_t most_for_warp = 2000;
+  constexpr index_t known = static_elements<typename decltype(First::batch)::item>;
+  if constexpr (known == dynamic) {
+    const index_t elements = index_t{first.batch.shape().rows()} * first.batch.shape().cols();
+    if (elements <= most_for_lanes) return run_teams<lanes<8>, 128>(executor, work, first, roles...);
+    if (elements <= most_for_warp) return run_teams<warp, 128>(executor, work, first, roles...);
+  }
+  if constexpr (known == dynamic || known > most_for_warp) {
+    return run_teams<block<256>, 256>(executor, work, first, roles...);
+  } else {
+    return run_teams<conditional<known <= most_for_lanes, lanes<8>, warp>, 128>(executor, work, first, roles...);
+  }
+}
+
+/// Runs a factorisation or substitution whose first argument is its matrix. Sides is 0 if it has no right-hand sides.
+template <method Kind, int Sides, class Executor, class Job, class First, class... Roles>
+status run_solver(Executor executor, Job work, First matrix, Roles... roles) {
+  using view = typename decltype(First::batch)::item;
+  constexpr batch_plan plan =
+      plan_solver({Kind, view::static_rows, view::static_cols, Sides, sizeof(typename view::scalar)});
+  if constexpr (plan.rows != 0) {
+    return run_teams<grid<plan.rows, plan.cols>, plan.threads, plan.staged, plan.min_blocks>(executor, work, matrix,
+                                                                                             roles...);
+  } else {
+    return run_general(executor, work, matrix, roles...);
+  }
+}
+
+}  // namespace smalti::detail

@@ -1,0 +1,148 @@
+// Copies a block's items of a batch between global and shared memory.
+//
+// A few lanes that fetch their own small matrix waste most of each sector. The block as a whole reads its items as one
+// stretch, in 16-byte pieces, and lays them out so that the lanes then meet in few banks.
+#pragma once
+
+#include <smalti/blas/accumulator.hpp>
+#include <smalti/host/batch.hpp>
+
+namespace smalti::detail {
+
+struct staging_layout {
+  int leading;  // From column to column
+  int stride;   // From item to item
+};
+
+/// The most accesses that meet in one bank when every grid of a warp reads the first slot of its own item.
+SMALTI_HOST_DEVICE constexpr int bank_conflicts(staging_layout at, int element_bytes, int grid_rows, int grid_cols) {
+  const int banks = 128 / element_bytes;  // Wide elements are served in as many passes, each for part of the warp.
+  int hits[32] = {};
+  int worst = 0;
+  for (int lane = 0; lane < banks; ++lane) {
+    const int offset =
+        lane % grid_rows + lane / grid_rows % grid_cols * at.leading + lane / (grid_rows * grid_cols) * at.stride;
+    worst = max(worst, ++hits[offset % banks]);
+  }
+  return worst;
+}
+
+/// The least padding with the fewest conflicts. It comes in whole 16-byte pieces, and only where it splits none.
+SMALTI_HOST_DEVICE constexpr staging_layout choose_layout(int rows, int cols, int element_bytes, int grid_rows,
+                                                          int grid_cols) {
+  const int piece = arch::widest_access / element_bytes;
+  const int column_pads = rows % piece == 0 && cols > 1 && grid_cols > 1 ? 4 : 0;
+  const int item_pads = rows * cols % piece == 0 ? 7 : 0;
+  if (cols == 1) grid_cols = 1;
+  staging_layout best{rows, rows * cols};
+  for (int c = 0; c <= column_pads && c * piece * 4 <= rows; ++c) {
+    for (int i = 0; i <= item_pads; ++i) {
+      const staging_layout other{rows + c * piece, (rows + c * piece) * cols + i * piece};
+      if (bank_conflicts(other, element_bytes, grid_rows, grid_cols) <
+          bank_conflicts(best, element_bytes, grid_rows, grid_cols)) {
+        best = other;
+      }
+    }
+  }
+  return best;
+}
+
+/// The view with its adjacent elements down the columns.
+template <class View>
+SMALTI_INLINE constexpr auto column_major(View A) {
+  if constexpr (View::static_col_stride == 1 && View::static_row_stride != 1) {
+    return transposed(A);
+  } else {
+    return A;
+  }
+}
+
+/// Items static-size views in shared memory, which Threads threads copy and grids of GridRows x GridCols work on.
+template <class View, int Items, int Threads, int GridRows, int GridCols>
+class staging_area {
+  using T = typename View::scalar;
+  using stored = decltype(column_major(declared<View>()));
+  static constexpr int rows = stored::static_rows;
+  static constexpr int cols = stored::static_cols;
+  static constexpr int size = rows * cols;
+  static constexpr int leading = choose_layout(rows, cols, sizeof(T), GridRows, GridCols).leading;
+  static constexpr int stride = choose_layout(rows, cols, sizeof(T), GridRows, GridCols).stride;
+  static constexpr int piece = longest_run<T>(Items * size);
+
+ public:
+  static constexpr int bytes = round_up<int>(Items * stride * sizeof(T), arch::widest_access);
+
+  SMALTI_INLINE explicit staging_area(void* memory) : data_(static_cast<T*>(memory)) {}
+
+  /// An item, with the shape and form that it has in the batch.
+  SMALTI_INLINE auto operator[](int item) const {
+    using staged = matrix_view<typename View::element, rows, cols, 1, leading, stored::form>;
+    const staged result(data_ + item * stride, rows, cols, 1, leading);
+    if constexpr (is_same<stored, View>) {
+      return result;
+    } else {
+      return transposed(result);
+    }
+  }
+
+  /// Starts to copy `present` items in, from item `first` on.
+  template <class Batch>
+  SMALTI_INLINE void fetch(const Batch& batch, index_t first, int present) const {
+    for_each_piece(batch, first, present, [](T* shared, const T* global, auto width) {
+      arch::copy_async<decltype(width)::value>(shared, global);
+    });
+  }
+
+  template <class Batch>
+  SMALTI_INLINE void flush(const Batch& batch, index_t first, int present) const {
+    for_each_piece(batch, first, present, [](const T* shared, T* global, auto width) {
+      arch::store_packet(global, arch::load_packet<decltype(width)::value>(shared));
+    });
+  }
+
+ private:
+  SMALTI_INLINE T* address(unsigned element) const {
+    const unsigned column_padding = leading == rows ? 0 : element / rows * (leading - rows);
+    return data_ + (element + column_padding + element / size * (stride - leading * cols));
+  }
+
+  /// Whether the sector around an element holds part of the view's triangle. Where columns are not whole sectors, the
+  /// other triangle travels too, and returns unchanged.
+  SMALTI_INLINE static bool is_needed(unsigned element) {
+    constexpr int sector = 32 / sizeof(T);
+    if (rows % sector != 0) return true;
+    const int i = static_cast<int>(element % rows / sector * sector);
+    const int j = static_cast<int>(element / rows % cols);
+    return form::stores(stored::form, i, j) || form::stores(stored::form, i + sector - 1, j);
+  }
+
+  template <class Batch, class Copy>
+  SMALTI_INLINE void for_each_piece(const Batch& batch, index_t first, int present, Copy copy) const {
+    const auto rank = static_cast<unsigned>(thread_index().x);
+    if constexpr (Batch::is_strided) {
+      const stored start = column_major(batch[first]);
+      const bool is_packed = (rows == 1 || start.row_stride() == 1) && (cols == 1 || start.col_stride() == rows);
+      if (present == Items && is_packed && (Items == 1 || batch.stride == size) &&
+          arch::is_aligned<piece * sizeof(T)>(start.data())) {
+        SMALTI_UNROLL_BY(32)
+        for (unsigned round = 0; round < Items * size; round += Threads * piece) {
+          const unsigned element = round + rank * piece;
+          const bool exists = Items * size % (Threads * piece) == 0 || element < Items * size;
+          if (exists && is_needed(element)) copy(address(element), start.data() + element, constant<piece>{});
+        }
+        return;
+      }
+    }
+    SMALTI_UNROLL_BY(2)
+    for (unsigned element = rank; element < static_cast<unsigned>(present * size); element += Threads) {
+      const int i = static_cast<int>(element % rows);
+      const int j = static_cast<int>(element / rows % cols);
+      if (!form::stores(stored::form, i, j)) continue;
+      copy(address(element), column_major(batch[first + element / size]).address(i, j), constant<1>{});
+    }
+  }
+
+  T* data_;
+};
+
+}  // namespace smalti::detail

@@ -1,0 +1,54 @@
+// trsm and trsv from the host.
+#pragma once
+
+#include <smalti/blas/trsm.hpp>
+#include <smalti/host/arguments.hpp>
+#include <smalti/host/run_batch.hpp>
+
+namespace smalti {
+namespace detail {
+
+template <class T>
+struct trsm_routine {
+  T alpha;
+
+  template <class Team, class Matrix, class Sides>
+  SMALTI_INLINE int operator()(Team team, Matrix A, Sides B) const {
+    return trsm(team, alpha, A, B);
+  }
+};
+
+template <class Executor, class T, class Matrix, class Sides>
+status run_trsm(const char* routine, const char* b_name, Executor executor, T alpha, Matrix A, Sides B) {
+  const bool is_read = alpha != T(0);
+  argument_check check(routine, A, B);
+  check.input("A", A, is_read);
+  check.system(A, b_name, B);
+  if (check.ends_call()) return check.verdict();
+  return run_solver<method::substitution, Sides::item::static_cols>(
+      executor, job(trsm_routine<T>{alpha}, no_results, check.count()), reads(A, is_read), updates(B, is_read));
+}
+
+}  // namespace detail
+
+/// Solves A X = alpha B for each item, and overwrites B with X.
+template <class Executor, class Matrix, class Sides, detail::if_executor<Executor> = 0>
+status trsm(Executor executor, detail::scalar_for<Sides> alpha, Matrix A, Sides B) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(trsm, A, B)
+  { return detail::run_trsm("trsm", "B", executor, alpha, detail::as_batch(A), detail::as_batch(B)); }
+}
+
+/// Solves A y = x for each item, and overwrites x with y.
+template <class Executor, class Matrix, class Vector, detail::if_executor<Executor> = 0>
+status trsv(Executor executor, Matrix A, Vector x) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(trsv, A, x)
+  SMALTI_DETAIL_REQUIRE_VECTOR(trsv, x)
+  {
+    const detail::scalar_for<Vector> one = 1;
+    return detail::run_trsm("trsv", "x", executor, one, detail::as_batch(A), detail::as_batch(x));
+  }
+}
+
+}  // namespace smalti

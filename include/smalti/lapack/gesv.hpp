@@ -1,0 +1,57 @@
+#pragma once
+
+#include <smalti/lapack/getrf.hpp>
+#include <smalti/lapack/getrs.hpp>
+
+namespace smalti {
+namespace detail {
+
+template <class Scope, class Matrix, class Pivots, class Sides>
+SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Sides B) {
+  constexpr workload work{method::pivoted_lu, Matrix::static_rows, Matrix::static_cols, Sides::static_cols,
+                          sizeof(typename Matrix::scalar)};
+  constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
+  return run_on<where.rows, where.cols, true>(scope, [&](auto team) {
+    if constexpr (decltype(team)::is_grid) {
+      // The forward substitution rides on the factorisation, whose columns every member has at hand.
+      auto factors = hold<relabelled_axis>(team, A);
+      auto sides = hold<relabelled_axis>(team, B);
+      const int info = factor_lu(factors, pivots, [&](step k, const auto& column) {
+        sides.follow_exchanges(factors);
+        eliminate(sides, k, after(k), column, unchanged{});
+      });
+      substitute<form::upper>(factors, sides);
+      write_back(factors, A);
+      write_back(sides, B, info == 0);
+      return info;
+    } else {
+      const int info = lu(team, A, pivots);
+      return info != 0 ? info : solve_with_lu<false>(no_trailing_sync(team), A, pivots, B);
+    }
+  });
+}
+
+}  // namespace detail
+
+#define SMALTI_DETAIL_REQUIRE_GESV(A, pivots, B)   \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(gesv, A)            \
+  SMALTI_DETAIL_REQUIRE_PIVOTS(gesv, A, pivots)    \
+  SMALTI_DETAIL_REQUIRE_PIVOT_OUTPUT(gesv, pivots) \
+  SMALTI_DETAIL_REQUIRE_SYSTEM(gesv, A, B)         \
+  SMALTI_DETAIL_REQUIRE_UPRIGHT(gesv, A)           \
+  SMALTI_DETAIL_REQUIRE_UPRIGHT(gesv, B)
+
+/// Solves A X = B. Overwrites A and the pivots as getrf does, and B with X. Returns as getrf does. B is unchanged
+/// unless it returns 0.
+template <class Scope, class Matrix, class Pivots, class Sides, detail::if_scope<Scope> = 0>
+SMALTI_INLINE int gesv(Scope scope, Matrix&& A, Pivots pivots, Sides&& B) {
+  SMALTI_DETAIL_REQUIRE_GESV(A, pivots, B)
+  {
+    if (const int info = detail::system_misfit(A.view(), 1, B.view(), 3)) return info;
+    const auto exchanges = detail::pivot_view(pivots, A.rows());
+    if (exchanges.rows() != A.rows()) return -2;
+    return detail::factor_and_solve_lu(scope, A.view(), exchanges, B.view());
+  }
+}
+
+}  // namespace smalti

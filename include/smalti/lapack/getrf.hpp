@@ -1,0 +1,71 @@
+// The LU factorisation with partial pivoting.
+#pragma once
+
+#include <smalti/blas/divisor.hpp>
+#include <smalti/lapack/pivots.hpp>
+
+namespace smalti {
+namespace detail {
+
+/// Factors A, a column at a time. After each, follow(k, column of L) may apply it to right-hand sides.
+template <class Matrix, class Pivots, class Follower = no_follower>
+SMALTI_INLINE int factor_lu(Matrix& A, Pivots pivots, Follower follow = {}) {
+  using T = typename Matrix::scalar;
+  int info = 0;
+  sweep<direction::forward, min(Matrix::static_rows, Matrix::static_cols)>(A.team(), pivots.rows(), [&](step k) {
+    auto column = A.column(k, from(k));
+    const auto candidates = A.by_rows(column);
+    const int chosen = A.largest(candidates, from(k));
+    A.exchange_rows(k.index, chosen);
+    k = A.locate(k);
+
+    const T pivot = column.at(k);
+    const bool is_singular = pivot == T(0);  // Then the whole column is zero, and stays so.
+    const auto down = mapped(candidates, divisor<T>(is_singular ? T(1) : pivot));
+    const auto across = A.by_columns(A.row(k, after(k)));
+    A.update(cells(after(k), after(k)), [&](place i, place j, T a) { return a - down[i] * across[j]; });
+    A.overwrite(cells(after(k), at(k)), [&](place i, place /*j*/, T /*a*/) { return down[i]; });
+
+    if (is_leader(A.team())) pivots.store(k.index, 0, chosen + 1);
+    if (info == 0 && is_singular) info = k.index + 1;
+    follow(k, down);
+  });
+  return info;
+}
+
+template <class Scope, class Matrix, class Pivots>
+SMALTI_INLINE int lu(Scope scope, Matrix A, Pivots pivots) {
+  constexpr workload work{method::pivoted_lu, Matrix::static_rows, Matrix::static_cols, 0,
+                          sizeof(typename Matrix::scalar)};
+  constexpr placement where = placement_of<Scope, Matrix>(work);
+  return run_on<where.rows, where.cols, true>(scope, [&](auto team) {
+    auto held = hold<relabelled_axis>(team, A);
+    const int info = factor_lu(held, pivots);
+    write_back(held, A);
+    return info;
+  });
+}
+
+}  // namespace detail
+
+#define SMALTI_DETAIL_REQUIRE_GETRF(A, pivots)      \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(getrf, A)            \
+  SMALTI_DETAIL_REQUIRE_PIVOTS(getrf, A, pivots)    \
+  SMALTI_DETAIL_REQUIRE_PIVOT_OUTPUT(getrf, pivots) \
+  SMALTI_DETAIL_REQUIRE_UPRIGHT(getrf, A)
+
+/// Overwrites an m x n matrix A with L and U, where P A = L U and L has a unit diagonal, and writes min(m, n) pivots.
+/// Returns 0; k if U(k, k) is the first that is exactly zero; or -i if the extents of argument i do not fit.
+template <class Scope, class Matrix, class Pivots, detail::if_scope<Scope> = 0>
+SMALTI_INLINE int getrf(Scope scope, Matrix&& A, Pivots pivots) {
+  SMALTI_DETAIL_REQUIRE_GETRF(A, pivots)
+  {
+    const int steps = detail::min(A.rows(), A.cols());
+    const auto exchanges = detail::pivot_view(pivots, steps);
+    if (steps < 0) return -1;
+    if (exchanges.rows() != steps) return -2;
+    return detail::lu(scope, A.view(), exchanges);
+  }
+}
+
+}  // namespace smalti

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <smalti/lapack/potrs.hpp>
+
+namespace smalti {
+namespace detail {
+
+template <class Scope, class Matrix, class Sides>
+SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B) {
+  constexpr workload work{method::cholesky, Matrix::static_rows, Matrix::static_cols, Sides::static_cols,
+                          sizeof(typename Matrix::scalar)};
+  constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
+  return run_on<where.rows, where.cols, true>(scope, [&](auto team) {
+    if constexpr (decltype(team)::is_grid) {
+      // The forward substitution rides on the factorisation, whose columns every member has at hand.
+      auto factor = hold(team, L);
+      auto sides = hold(team, B);
+      const int info = factor_cholesky(factor, no_pivot_floor{}, [&](step k, const auto& column, auto divide) {
+        if constexpr (is_transposed_tile<Matrix> == is_transposed_tile<Sides>) {
+          eliminate(sides, k, after(k), column, divide);
+        } else {  // The rows of the two lie along different sides of the grid.
+          eliminate(sides, k, after(k), sides.by_rows(factor.column(k, after(k))), divide);
+        }
+      });
+      substitute<form::upper, root_divisor>(adjoint_of(factor), sides);
+      write_back(factor, L);
+      write_back(sides, B, info == 0);
+      return info;
+    } else {
+      const int info = cholesky(team, L, no_pivot_floor{});
+      return info != 0 ? info : solve_with_cholesky(no_trailing_sync(team), L, B);
+    }
+  });
+}
+
+}  // namespace detail
+
+/// Solves A X = B for a positive definite A. Overwrites A as potrf does, and B with X. Returns as potrf does, or -2 if
+/// B does not fit. B is unchanged unless it returns 0.
+template <class Scope, class Matrix, class Sides, detail::if_scope<Scope> = 0>
+SMALTI_INLINE int posv(Scope scope, Matrix&& A, Sides&& B) {
+  SMALTI_DETAIL_REQUIRE_OUTPUT(posv, A)
+  SMALTI_DETAIL_REQUIRE_DIAGONAL(posv, A)
+  SMALTI_DETAIL_REQUIRE_SYSTEM(posv, A, B)
+  {
+    if (const int info = detail::system_misfit(A.view(), 1, B.view(), 2)) return info;
+    return detail::factor_and_solve_cholesky(scope, detail::as_lower(A.view()), B.view());
+  }
+}
+
+}  // namespace smalti

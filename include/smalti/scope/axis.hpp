@@ -1,0 +1,129 @@
+// Which rows (or columns) of a matrix one member of a grid holds, slot by slot.
+#pragma once
+
+#include <smalti/scope/span.hpp>
+
+namespace smalti::detail {
+
+/// Slot s holds index s * Members + seat. The last slot may be padding, past the matrix's edge.
+template <int Extent, int Members>
+struct cyclic_axis {
+  static constexpr int extent = Extent;
+  static constexpr int members = Members;
+  static constexpr int slots = max(ceil_div(Extent, Members), 1);
+
+  int seat;
+
+  /// The bounds of a slot's index, over all members.
+  SMALTI_INLINE static constexpr int first(int slot) { return slot * Members; }
+  SMALTI_INLINE static constexpr int last(int slot) { return min(slot * Members + Members, Extent) - 1; }
+
+  SMALTI_INLINE int index(int slot) const { return first(slot) + seat; }
+  SMALTI_INLINE bool is_real(int slot) const { return first(slot) + Members <= Extent || index(slot) < Extent; }
+
+  template <class Span>
+  SMALTI_INLINE static constexpr bool meets(Span span, int slot) {
+    return span.meets(first(slot), last(slot));
+  }
+
+  /// Whether the caller's slot is in the span. For padding it may say either.
+  template <class Span>
+  SMALTI_INLINE bool has(Span span, int slot) const {
+    return span.covers(first(slot), last(slot)) || span.contains(index(slot));
+  }
+
+  /// The seat that holds index k, modulo Members.
+  SMALTI_INLINE static int holder(step k) { return k.index; }
+
+  template <class Grid>
+  SMALTI_INLINE step locate(Grid /*grid*/, step k) const {
+    return k;
+  }
+};
+
+/// Rows that can be exchanged without moving: each slot carries the index that its row has now.
+template <int Extent, int Members>
+struct relabelled_axis {
+  static constexpr int extent = Extent;
+  static constexpr int members = Members;
+  static constexpr int slots = cyclic_axis<Extent, Members>::slots;
+  static constexpr int padding = -1;
+
+  int seat;
+  int labels[slots];
+
+  SMALTI_INLINE explicit relabelled_axis(int my_seat) : seat(my_seat), labels{} {
+    const cyclic_axis<Extent, Members> start{seat};
+    SMALTI_UNROLL
+    for (int s = 0; s < slots; ++s) labels[s] = start.is_real(s) ? start.index(s) : padding;
+  }
+
+  SMALTI_INLINE static constexpr int first(int /*slot*/) { return 0; }
+  SMALTI_INLINE static constexpr int last(int /*slot*/) { return Extent - 1; }
+
+  SMALTI_INLINE int index(int slot) const { return labels[slot]; }
+  SMALTI_INLINE bool is_real(int slot) const { return (slot + 1) * Members <= Extent || labels[slot] != padding; }
+
+  template <class Span>
+  SMALTI_INLINE static constexpr bool meets(Span span, int /*slot*/) {
+    return span.meets(0, Extent - 1);
+  }
+
+  template <class Span>
+  SMALTI_INLINE bool has(Span span, int slot) const {
+    return span.contains(labels[slot]);
+  }
+
+  SMALTI_INLINE static int holder(step k) { return k.holder; }
+
+  /// Step k, with the seat that now holds its row.
+  template <class Grid>
+  SMALTI_INLINE step locate(Grid grid, step k) const {
+    bool mine = false;
+    SMALTI_UNROLL
+    for (int s = 0; s < slots; ++s) mine |= labels[s] == k.index;
+    k.holder = grid.row_where(mine);
+    return k;
+  }
+
+  SMALTI_INLINE void exchange(int a, int b) {
+    SMALTI_UNROLL
+    for (int s = 0; s < slots; ++s) labels[s] = labels[s] == a ? b : labels[s] == b ? a : labels[s];
+  }
+};
+
+/// get(s) for the slot s that has index k in the member that holds it. Other members get that of some other slot.
+template <class Axis, class Get>
+SMALTI_INLINE auto select(const Axis& axis, step k, Get get) {
+  decltype(get(0)) value{};
+  bool is_first = true;
+  SMALTI_UNROLL
+  for (int s = 0; s < Axis::slots; ++s) {
+    if (!Axis::meets(at(k), s)) continue;
+    const auto candidate = get(s);
+    value = (is_first || axis.has(at(k), s)) ? candidate : value;
+    is_first = false;
+  }
+  return value;
+}
+
+/// One value for each of a member's slots on an axis.
+template <class T, int Slots>
+struct slot_values {
+  T values[Slots] = {};
+
+  SMALTI_INLINE T operator[](place where) const { return values[where.slot]; }
+};
+
+/// get(s) for each slot that the span may touch.
+template <class T, class Axis, class Span, class Get>
+SMALTI_INLINE slot_values<T, Axis::slots> for_slots(const Axis& /*axis*/, Span span, Get get) {
+  slot_values<T, Axis::slots> result;
+  SMALTI_UNROLL
+  for (int s = 0; s < Axis::slots; ++s) {
+    if (Axis::meets(span, s)) result.values[s] = get(s);
+  }
+  return result;
+}
+
+}  // namespace smalti::detail

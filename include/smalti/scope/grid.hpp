@@ -1,0 +1,154 @@
+// A grid: members arranged in rows and columns to hold a matrix in their registers.
+//
+// Member (p, q) holds the elements (i, j) with i % Rows == p and j % Cols == q. Dealing them out like cards keeps all
+// members busy as a factorisation shrinks, and each step moves only O(n / sqrt(members)) values into a member.
+#pragma once
+
+#include <smalti/arch/math.hpp>
+#include <smalti/scope/collectives.hpp>
+#include <smalti/scope/span.hpp>
+
+namespace smalti::detail {
+
+/// A scope with more members than the grid runs copies of it, of which only the first stores. A grid is itself a scope:
+/// routines take it as it is, which is how the batched kernels pin their arrangement.
+template <int Rows, int Cols>
+class grid : public scope_base {
+  static_assert(Rows <= arch::warp_size && Rows % Cols == 0, "A grid column lies in one warp, and is the longer side.");
+
+ public:
+  static constexpr int rows = Rows;
+  static constexpr int cols = Cols;
+  static constexpr int static_size = Rows * Cols;
+  static constexpr bool is_grid = true;
+  static constexpr bool spans_warps = static_size > arch::warp_size;
+
+  /// `mask` names the lanes that run in step with the caller, and is 0 for a lone thread.
+  SMALTI_INLINE grid(unsigned mask, int rank, bool stores)
+      : mask_(mask), rank_(rank & (static_size - 1)), stores_(stores) {}
+
+  SMALTI_INLINE constexpr int size() const { return static_size; }
+  SMALTI_INLINE int rank() const { return rank_; }
+  SMALTI_INLINE int row() const { return rank_ & (Rows - 1); }
+  SMALTI_INLINE int col() const { return static_cast<int>(static_cast<unsigned>(rank_) / Rows); }
+  SMALTI_INLINE unsigned mask() const { return mask_; }
+  SMALTI_INLINE bool stores() const { return stores_; }
+
+  SMALTI_INLINE void sync(source_line where = {}) const {
+    if constexpr (spans_warps) {
+      arch::block_barrier(where);
+    } else if (mask_ != 0) {
+      arch::warp_barrier(mask_, where);
+    }
+  }
+
+  /// The value of member (p, q) of a grid within one warp.
+  template <class T>
+  SMALTI_INLINE T from_member(T value, int p, int q) const {
+    static_assert(!spans_warps);
+    return arch::shuffle<static_size>(mask_, value, p + Rows * q);
+  }
+
+  /// The value of row p of the caller's grid column.
+  template <class T>
+  SMALTI_INLINE T from_row(T value, int p) const {
+    return arch::shuffle<Rows>(mask_, value, p);
+  }
+
+  /// A number that names, modulo Rows, the one row of the caller's grid column whose predicate holds.
+  SMALTI_INLINE int row_where([[maybe_unused]] bool predicate) const {
+    if constexpr (Rows == 1) {
+      return 0;
+    } else if constexpr (static_size >= arch::warp_size) {
+      return arch::highest_bit(arch::ballot(mask_, predicate));
+    } else {
+      return arch::highest_bit(arch::ballot(mask_, predicate) & arch::lane_mask(arch::lane() & ~(Rows - 1), Rows));
+    }
+  }
+
+  /// The largest value in a grid column. None is negative or NaN, and all grid columns pass the same ones.
+  template <class T>
+  SMALTI_INLINE T column_max(T value) const {
+    if constexpr (static_size >= arch::warp_size) {
+      return arch::warp_max_nonnegative(value);
+    } else {
+      return arch::butterfly<Rows>(mask_, value, [](T a, T b) { return arch::larger(a, b); });
+    }
+  }
+
+ private:
+  unsigned mask_;
+  int rank_;
+  bool stores_;
+};
+
+/// The Grid that the first members of `scope` form.
+template <class Grid, class Scope>
+SMALTI_INLINE Grid grid_in(Scope scope) {
+  if constexpr (Scope::is_grid) {
+    return scope;
+  } else if constexpr (Scope::is_block) {
+    return Grid(arch::full_mask, scope.rank(), scope.rank() < Grid::static_size);
+  } else if constexpr (Scope::static_size > 1) {
+    return Grid(scope.mask(), scope.rank(), scope.rank() < Grid::static_size);
+  } else {
+    return Grid(0, 0, true);
+  }
+}
+
+/// False in a grid that only keeps step with its warp.
+template <class Team>
+SMALTI_INLINE bool takes_part([[maybe_unused]] Team team) {
+  if constexpr (Team::is_grid) {
+    return team.stores();
+  } else {
+    return true;
+  }
+}
+
+/// True in the one member that writes a single result.
+template <class Team>
+SMALTI_INLINE bool is_leader(Team team) {
+  return team.rank() == 0 && takes_part(team);
+}
+
+enum class direction { forward, backward };
+
+/// Up to so many steps, a sweep is unrolled in full.
+inline constexpr int longest_unrolled_sweep = 16;
+
+/// Calls body(k) for each of Count steps. Neighbouring steps that differ only in which member holds the column name the
+/// same registers, so a long sweep leaves them as a loop: that keeps it within the instruction cache.
+template <direction Direction, int Count, int Cols, class Body>
+SMALTI_INLINE void sweep_grid(Body body) {
+  constexpr int width = Count <= longest_unrolled_sweep ? 1 : Cols;
+  constexpr int groups = ceil_div(Count, width);
+  constexpr bool forward = Direction == direction::forward;
+  SMALTI_UNROLL
+  for (int g = 0; g < groups; ++g) {
+    const int low = (forward ? g : groups - 1 - g) * width;
+    const int high = min(low + width, Count) - 1;
+    if constexpr (width == 1) {
+      body(step{low, low, low});
+    } else {
+      SMALTI_NO_UNROLL
+      for (int t = 0; t <= high - low; ++t) body(step{forward ? low + t : high - t, low, high});
+    }
+  }
+}
+
+/// Calls body(k) for the steps 0 to count - 1, or the reverse. On a grid, Count is the static count.
+template <direction Direction, int Count, class Team, class Body>
+SMALTI_INLINE void sweep(Team /*team*/, [[maybe_unused]] int count, Body body) {
+  if constexpr (Team::is_grid) {
+    sweep_grid<Direction, Count, Team::cols>(body);
+  } else {
+    SMALTI_NO_UNROLL
+    for (int t = 0; t < count; ++t) {
+      const int k = Direction == direction::forward ? t : count - 1 - t;
+      body(step{k, k, k});
+    }
+  }
+}
+
+}  // namespace smalti::detail

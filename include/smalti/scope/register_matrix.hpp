@@ -1,0 +1,169 @@
+// A matrix in the registers of a grid.
+//
+// Algorithms are written against the members below, which memory_matrix has too: take a line, deal it to my rows or my
+// columns, update my elements. So one body serves every scope and every size.
+#pragma once
+
+#include <smalti/scope/line.hpp>
+
+namespace smalti::detail {
+
+template <class T, int Rows, int Cols, class Grid, template <int, int> class RowAxis = cyclic_axis>
+class register_matrix {
+ public:
+  using scalar = T;
+  using row_axis = RowAxis<Rows, Grid::rows>;
+  using col_axis = cyclic_axis<Cols, Grid::cols>;
+  static constexpr int static_rows = Rows;
+  static constexpr int static_cols = Cols;
+
+  /// A matrix of zeros.
+  SMALTI_INLINE explicit register_matrix(Grid grid) : grid_(grid), rows_{grid.row()}, cols_{grid.col()} {}
+
+  /// A copy of a matrix whose rows are in their natural order.
+  template <class Other>
+  SMALTI_INLINE register_matrix(Grid grid, const Other& other) : register_matrix(grid) {
+    update(cells(every(), every()), [&](place i, place j, T /*old*/) { return other.own(i, j); });
+  }
+
+  SMALTI_INLINE Grid team() const { return grid_; }
+  SMALTI_INLINE constexpr int rows() const { return Rows; }
+  SMALTI_INLINE constexpr int cols() const { return Cols; }
+  SMALTI_INLINE T own(place i, place j) const { return values_[i.slot][j.slot]; }
+
+  /// Reads the elements that the view stores.
+  template <class View>
+  SMALTI_INLINE void load(View from) {
+    for_stored<View::form>([&](place i, place j) { values_[i.slot][j.slot] = from.load(i.index, j.index); });
+  }
+
+  /// Writes the elements that the view stores, if `wanted`.
+  template <class View>
+  SMALTI_INLINE void store(View to, bool wanted = true) const {
+    grid_.sync();  // Copies of the grid may still be reading, and exchanged rows land where others read.
+    if (!wanted || !grid_.stores()) return;
+    for_stored<View::form>([&](place i, place j) { to.store(i.index, j.index, own(i, j)); });
+  }
+
+  /// Step k, made ready to name a row.
+  SMALTI_INLINE step locate(step k) const { return rows_.locate(grid_, k); }
+
+  template <class Span>
+  SMALTI_INLINE auto column(step k, Span span) const {
+    const auto mine = for_slots<T>(rows_, span, [&](int r) {  //
+      return select(cols_, k, [&](int c) { return values_[r][c]; });
+    });
+    return register_line<true, T, Grid, row_axis, Span>(grid_, rows_, span, col_axis::holder(k), mine);
+  }
+
+  template <class Span>
+  SMALTI_INLINE auto row(step k, Span span) const {
+    const auto mine = for_slots<T>(cols_, span, [&](int c) {  //
+      return select(rows_, k, [&](int r) { return values_[r][c]; });
+    });
+    return register_line<false, T, Grid, col_axis, Span>(grid_, cols_, span, row_axis::holder(k), mine);
+  }
+
+  /// The elements of a line that match my rows.
+  template <class Line>
+  SMALTI_INLINE auto by_rows(Line&& line) const {
+    return line.template deal<true>(rows_);
+  }
+
+  /// The elements of a line that match my columns.
+  template <class Line>
+  SMALTI_INLINE auto by_columns(Line&& line) const {
+    return line.template deal<false>(cols_);
+  }
+
+  /// Sets each of my elements a of the region to change(i, j, a). The region holds no line that is in use.
+  template <class RowSpan, class ColSpan, unsigned Form, class Change>
+  SMALTI_INLINE void update(region<RowSpan, ColSpan, Form> where, Change change) {
+    for_each_slot<Form>(where.rows, where.cols, [&](place i, place j) {
+      const T changed = change(i, j, own(i, j));
+      if (rows_.has(where.rows, i.slot) && cols_.has(where.cols, j.slot)) values_[i.slot][j.slot] = changed;
+    });
+  }
+
+  /// The same for a region that holds lines in use, which this ends.
+  template <class Region, class Change>
+  SMALTI_INLINE void overwrite(Region where, Change change) {
+    update(where, change);
+  }
+
+  SMALTI_INLINE void clear() {
+    update(cells(every(), every()), [](place /*i*/, place /*j*/, T /*old*/) { return T(0); });
+  }
+
+  /// The first row of the span in which `column` has its largest magnitude. Any row may win against a NaN.
+  template <class Column, class Span>
+  SMALTI_INLINE int largest(const Column& column, Span span) const {
+    real_of<T> best = 0;
+    SMALTI_UNROLL
+    for (int r = 0; r < row_axis::slots; ++r) {
+      if (rows_.has(span, r)) best = arch::larger(best, arch::abs(column.values[r]));
+    }
+    best = grid_.column_max(best);
+    int from_end = 0;
+    SMALTI_UNROLL
+    for (int r = 0; r < row_axis::slots; ++r) {
+      if (rows_.has(span, r) && !(arch::abs(column.values[r]) < best)) from_end = max(from_end, Rows - rows_.index(r));
+    }
+    return Rows - grid_.column_max(from_end);
+  }
+
+  /// Needs a relabelled_axis. Lines of columns, and what was dealt from them, follow the exchange.
+  SMALTI_INLINE void exchange_rows(int a, int b) { rows_.exchange(a, b); }
+
+  /// Takes on all the exchanges that `other` has had.
+  template <class Other>
+  SMALTI_INLINE void follow_exchanges(const Other& other) {
+    rows_ = other.row_order();
+  }
+
+  SMALTI_INLINE const row_axis& row_order() const { return rows_; }
+
+  /// Calls visit(i, j) for each of my elements that Form stores, padding aside.
+  template <unsigned Form, class Visit>
+  SMALTI_INLINE void for_stored(Visit visit) const {
+    for_each_slot<Form>(every(), every(), [&](place i, place j) {
+      const bool surely = form::stores(Form, row_axis::first(i.slot), col_axis::last(j.slot)) &&
+                          form::stores(Form, row_axis::last(i.slot), col_axis::first(j.slot));
+      const bool is_real = rows_.is_real(i.slot) && cols_.is_real(j.slot);
+      if (is_real && (surely || form::stores(Form, i.index, j.index))) visit(i, j);
+    });
+  }
+
+  SMALTI_INLINE void set_own(place i, place j, T value) { values_[i.slot][j.slot] = value; }
+
+ private:
+  /// Visits the slots that both spans, and the triangle of Form, may touch in some member.
+  template <unsigned Form, class RowSpan, class ColSpan, class Visit>
+  SMALTI_INLINE void for_each_slot(RowSpan row_span, ColSpan col_span, Visit visit) const {
+    SMALTI_UNROLL
+    for (int c = 0; c < col_axis::slots; ++c) {
+      if (!col_axis::meets(col_span, c)) continue;
+      SMALTI_UNROLL
+      for (int r = 0; r < row_axis::slots; ++r) {
+        const bool in_triangle = form::stores(Form, row_axis::last(r), col_axis::first(c)) ||
+                                 form::stores(Form, row_axis::first(r), col_axis::last(c));
+        if (in_triangle && row_axis::meets(row_span, r)) visit(place{r, rows_.index(r)}, place{c, cols_.index(c)});
+      }
+    }
+  }
+
+  Grid grid_;
+  row_axis rows_;
+  col_axis cols_;
+  T values_[row_axis::slots][col_axis::slots] = {};
+};
+
+/// Applies `map` to what by_rows or by_columns dealt.
+template <class T, int Slots, class Map>
+SMALTI_INLINE slot_values<T, Slots> mapped(slot_values<T, Slots> dealt, Map map) {
+  SMALTI_UNROLL
+  for (int s = 0; s < Slots; ++s) dealt.values[s] = map(dealt.values[s]);
+  return dealt;
+}
+
+}  // namespace smalti::detail

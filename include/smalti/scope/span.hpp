@@ -1,0 +1,101 @@
+// Names the rows and columns that one step of an algorithm touches.
+//
+// A register can be named only by a constant. So a step carries bounds on its index that are constants once the loops
+// are unrolled, and a span tells from those alone which registers it misses or covers. Only the rest need a test.
+#pragma once
+
+#include <smalti/core/form.hpp>
+
+namespace smalti::detail {
+
+struct step {
+  int index;
+  int low, high;   // low <= index <= high
+  int holder = 0;  // The grid row that holds matrix row `index` after exchanges. See relabelled_axis::locate.
+};
+
+/// One of a member's rows or columns: its number among the member's own, and in the matrix.
+struct place {
+  int slot, index;
+};
+
+enum class relation { any, at, after, from, before, through };
+
+template <relation Relation>
+struct span {
+  static constexpr bool is_single = Relation == relation::at;
+
+  step k;
+
+  SMALTI_INLINE constexpr bool contains(int i) const { return holds(i, k.index); }
+
+  /// Whether one of first..last may be in the span.
+  SMALTI_INLINE constexpr bool meets(int first, int last) const {
+    return is_single ? first <= k.high && last >= k.low : holds(last, k.low) || holds(first, k.high);
+  }
+
+  /// Whether all of first..last surely are.
+  SMALTI_INLINE constexpr bool covers(int first, int last) const { return holds(last, k.low) && holds(first, k.high); }
+
+  SMALTI_INLINE constexpr int begin() const {
+    return Relation == relation::after ? k.index + 1 : (is_single || Relation == relation::from) ? k.index : 0;
+  }
+
+  SMALTI_INLINE constexpr int end(int extent) const {
+    return Relation == relation::before ? k.index : (is_single || Relation == relation::through) ? k.index + 1 : extent;
+  }
+
+ private:
+  SMALTI_INLINE static constexpr bool holds(int i, int bound) {
+    return Relation == relation::at        ? i == bound
+           : Relation == relation::after   ? i > bound
+           : Relation == relation::from    ? i >= bound
+           : Relation == relation::before  ? i < bound
+           : Relation == relation::through ? i <= bound
+                                           : true;
+  }
+};
+
+SMALTI_INLINE constexpr span<relation::any> every() { return {}; }
+SMALTI_INLINE constexpr span<relation::at> at(step k) { return {k}; }
+SMALTI_INLINE constexpr span<relation::after> after(step k) { return {k}; }
+SMALTI_INLINE constexpr span<relation::from> from(step k) { return {k}; }
+SMALTI_INLINE constexpr span<relation::before> before(step k) { return {k}; }
+SMALTI_INLINE constexpr span<relation::through> through(step k) { return {k}; }
+
+/// The elements in both spans. If Form names a triangle, the other one is left alone in memory, and holds junk in
+/// registers, where that saves a test.
+template <class RowSpan, class ColSpan, unsigned Form = form::general>
+struct region {
+  RowSpan rows;
+  ColSpan cols;
+
+  SMALTI_INLINE constexpr region<ColSpan, RowSpan, form::transposed(Form)> transpose() const { return {cols, rows}; }
+};
+
+template <class RowSpan, class ColSpan>
+SMALTI_INLINE constexpr region<RowSpan, ColSpan> cells(RowSpan rows, ColSpan cols) {
+  return {rows, cols};
+}
+
+/// The cells of `cols` on and below the diagonal.
+template <class ColSpan>
+SMALTI_INLINE constexpr region<span<relation::any>, ColSpan, form::lower> lower_cells(ColSpan cols) {
+  return {every(), cols};
+}
+
+/// The map that changes nothing.
+struct unchanged {
+  template <class T>
+  SMALTI_INLINE T operator()(T x) const {
+    return x;
+  }
+};
+
+/// The hook that does nothing.
+struct no_follower {
+  template <class... Arguments>
+  SMALTI_INLINE void operator()(const Arguments&... /*unused*/) const {}
+};
+
+}  // namespace smalti::detail

@@ -1,0 +1,63 @@
+// Picks the plan of a batched call from the table, and widens it for shapes that the table has not seen.
+#pragma once
+
+#include <smalti/tuning/sm90.hpp>
+
+namespace smalti::detail {
+
+/// The first entry that serves `size`, or the last.
+template <class Plan, int Count>
+constexpr measured<Plan> look_up(const measured<Plan> (&table)[Count], int size) {
+  for (const measured<Plan>& entry : table) {
+    if (size <= entry.largest) return entry;
+  }
+  return table[Count - 1];
+}
+
+/// The plan with twice the members for each item.
+constexpr batch_plan widened(batch_plan plan, placement grid) {
+  return {grid.rows, grid.cols, max(plan.threads, grid.members()), plan.staged, 0};
+}
+
+/// For factorisations and substitutions.
+constexpr batch_plan plan_solver(workload work) {
+  constexpr int largest_team = 256;
+  if (!is_bounded(work)) return {};
+  const int size = max(work.rows, work.cols);
+  const bool is_double = work.scalar_bytes > 4;
+  const bool is_lu = work.kind == method::pivoted_lu;
+  batch_plan plan = is_lu ? (is_double ? look_up(sm90::lu_f64, size) : look_up(sm90::lu_f32, size)).plan
+                          : (is_double ? look_up(sm90::cholesky_f64, size) : look_up(sm90::cholesky_f32, size)).plan;
+  if (work.kind == method::substitution) {
+    plan = widened(plan, grid_for(work, min(plan.rows * plan.cols, int{arch::warp_size})));
+  }
+  if (work.sides > 1) plan.min_blocks = 0;
+  for (int members = plan.rows * plan.cols; !fits(work, {plan.rows, plan.cols}, most_operand_registers);) {
+    members *= 2;
+    if (members > largest_team) return {};
+    plan = widened(plan, grid_for(work, members));
+  }
+  if (plan.rows * plan.cols > arch::warp_size) plan.threads = plan.rows * plan.cols;
+  return plan;
+}
+
+/// For a product with an m x n result and a depth of k. No plan means that it needs panels.
+constexpr batch_plan plan_product(int m, int n, int k, int scalar_bytes) {
+  if (m < 1 || n < 1 || k < 1) return {};
+  const int size = max(max(m, n), k);
+  const auto entry = scalar_bytes > 4 ? look_up(sm90::product_f64, size) : look_up(sm90::product_f32, size);
+  return size <= entry.largest ? entry.plan : batch_plan{};
+}
+
+/// For a batch that fills the GPU. An extent that is `dynamic` counts as 64.
+constexpr panel_plan plan_panels(int m, int n, int scalar_bytes) {
+  const int size = m == dynamic || n == dynamic ? 64 : max(m, n);
+  return (scalar_bytes > 4 ? look_up(sm90::panel_f64, size) : look_up(sm90::panel_f32, size)).plan;
+}
+
+/// For a few products, whose small pieces spread over more multiprocessors.
+constexpr panel_plan plan_small_panels(int scalar_bytes) {
+  return scalar_bytes > 4 ? panel_plan{32, 32, 32, 2, 2, 3, 0} : panel_plan{32, 32, 32, 8, 16, 4, 0};
+}
+
+}  // namespace smalti::detail
