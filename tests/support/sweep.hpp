@@ -1,0 +1,40 @@
+// The wide sweep of a batched routine over static sizes, which SMALTI_WIDE_TESTS turns on. Under nvcc it runs on the
+// GPU alone; under g++, in the simulator's random order.
+#pragma once
+
+#include <utility>
+
+#include "support/covers.hpp"
+#include "support/from_host.hpp"
+
+namespace support {
+
+using benchmarked_sizes = std::integer_sequence<int, 3, 4, 6, 7, 8, 12, 14, 16, 18, 24, 32, 37, 48, 64, 96, 128>;
+
+/// The sizes in between are shared out between the two types.
+template <class T>
+using other_sizes = std::conditional_t<std::is_same_v<T, float>, std::integer_sequence<int, 1, 5, 20, 50, 100>,
+                                       std::integer_sequence<int, 2, 13, 33, 65, 129>>;
+
+template <routine Which, class T, int... N>
+std::vector<subject> swept(std::integer_sequence<int, N...> /*sizes*/) {
+  constexpr bool is_square = Which == routine::gemm || Which == routine::getrf;
+#if !defined(SMALTI_WIDE_TESTS)
+  static_cast<void>(is_square);
+  return {};
+#elif defined(__CUDACC__)
+  return {on_gpu<Which, T, size<N, (is_square ? N : 1), N>>()...};
+#else
+  return {from_host<Which, T, size<N, (is_square ? N : 1), N>>()...};
+#endif
+}
+
+template <routine Which, class T>
+void sweep(const executor& where) {
+  if (!wide) GTEST_SKIP() << "Build with SMALTI_WIDE_TESTS for the sweeps.";
+  check(where, swept<Which, T>(benchmarked_sizes{}) + swept<Which, T>(other_sizes<T>{}));
+}
+
+}  // namespace support
+
+#define SMALTI_SWEEP_SUITE(Suite) SMALTI_SUITE_ON(Suite, testing::Values(support::executors().back()))

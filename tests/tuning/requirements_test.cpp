@@ -1,0 +1,83 @@
+#include "support/covers.hpp"
+
+namespace support {
+namespace {
+
+using sm::operation;
+
+constexpr std::array operations{operation::dot,  operation::nrm2,  operation::gemv,  operation::gemm,
+                                operation::trsv, operation::trsm,  operation::potrf, operation::potrs,
+                                operation::posv, operation::getrf, operation::getrs, operation::gesv};
+constexpr std::array sizes{sm::dynamic, 0, 1, 7, 32, 64, 129, 1000, 50000};
+
+static_assert(sm::requirements_of<float>(operation::posv, sm::warp{}, 16).in_registers);
+static_assert(sm::requirements_of<double>(operation::gesv, sm::block<256>{}, 64, 2).in_registers);
+
+template <class Scope>
+void check_fixed_scope() {
+  for (const operation op : operations) {
+    for (const int n : sizes) {
+      SCOPED_TRACE(testing::Message() << "operation " << static_cast<int>(op) << ", n " << n);
+      const sm::requirements needs = sm::requirements_of<float>(op, Scope{}, n);
+      ASSERT_EQ(needs.least_threads, Scope::static_size);
+      ASSERT_EQ(needs.preferred_threads, Scope::static_size);
+      ASSERT_LE(needs.scratch_bytes, Scope::is_block ? 2048 : 0);
+    }
+  }
+}
+
+TEST(Requirements, ScopesOfAFixedSizeNeedExactlyTheirMembers) {
+  check_fixed_scope<sm::thread>();
+  check_fixed_scope<sm::lanes<8>>();
+  check_fixed_scope<sm::warp>();
+  check_fixed_scope<sm::block<33>>();
+  check_fixed_scope<sm::block<1024>>();
+}
+
+TEST(Requirements, AnyBlockWorksAndThePreferredOneCanBeLaunched) {
+  for (const operation op : operations) {
+    for (const int n : sizes) {
+      SCOPED_TRACE(testing::Message() << "operation " << static_cast<int>(op) << ", n " << n);
+      const sm::requirements needs = sm::requirements_of<double>(op, sm::block{}, n);
+      ASSERT_EQ(needs.least_threads, 1);
+      ASSERT_GE(needs.preferred_threads, 1);
+      ASSERT_LE(needs.preferred_threads, 1024);
+    }
+  }
+}
+
+TEST(Requirements, RunTimeAndLargeSizesWorkThroughMemory) {
+  for (const operation op : operations) {
+    EXPECT_FALSE(sm::requirements_of<float>(op, sm::warp{}, sm::dynamic).in_registers);
+    EXPECT_FALSE(sm::requirements_of<float>(op, sm::block<256>{}, 1000).in_registers);
+  }
+  // The tests of each routine count on this size to reach that path with static views.
+  EXPECT_FALSE(sm::requirements_of<float>(operation::posv, sm::lanes<2>{}, 41, 2).in_registers);
+  EXPECT_FALSE(sm::requirements_of<float>(operation::gesv, sm::lanes<2>{}, 41, 2).in_registers);
+}
+
+#ifdef __CUDACC__
+
+template <routine Which, int N, class Scope, unsigned... Flags>
+void check_scratch(operation op) {
+  using kernel = routine_kernel<call_type<Which, float, size<N, 2, N>, Flags...>, Scope>;
+  cudaFuncAttributes attributes{};
+  require(cudaFuncGetAttributes(&attributes, sm::detail::run_bounded_kernel<kernel>));
+  EXPECT_LE(static_cast<int>(attributes.sharedSizeBytes), sm::requirements_of<float>(op, Scope{}, N, 2).scratch_bytes)
+      << "operation " << static_cast<int>(op);
+}
+
+SMALTI_GPU_SUITE(RequirementsOnGpu);
+
+TEST_P(RequirementsOnGpu, CoverTheSharedMemoryThatKernelsReserve) {
+  check_scratch<routine::dot, 8, sm::block<>>(operation::dot);
+  check_scratch<routine::gemm, 8, sm::block<64>>(operation::gemm);
+  check_scratch<routine::trsm, 8, sm::block<>, as::lower>(operation::trsm);
+  check_scratch<routine::posv, 8, sm::warp>(operation::posv);
+  check_scratch<routine::getrs, 8, sm::block<64>>(operation::getrs);
+}
+
+#endif
+
+}  // namespace
+}  // namespace support
