@@ -55,8 +55,9 @@ scheduler::context& scheduler::idle_fiber() {
   context& fiber = fibers_.emplace_back();
   fiber.stack_bottom = reinterpret_cast<std::uintptr_t>(stack.sp) - stack.size;
   fiber.stack_bytes = stack.size;
-  fiber.suspended = boost::context::fiber(std::allocator_arg, boost::context::preallocated(stack.sp, stack.size, stack),
-                                          leased{}, [this](auto&& origin) { return serve(std::move(origin)); });
+  fiber.suspended =
+      boost::context::fiber(std::allocator_arg, boost::context::preallocated(stack.sp, stack.size, stack), leased{},
+                            [this](boost::context::fiber&& origin) { return serve(std::move(origin)); });
   return fiber;
 }
 
