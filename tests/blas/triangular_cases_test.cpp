@@ -30,8 +30,8 @@ std::vector<subject> all_of(std::integer_sequence<int, Cases...> /*cases*/) {
 SMALTI_EXECUTOR_SUITE(TriangularCases);
 
 TEST_P(TriangularCases, StaticSizes) {
-  check(where(), all_of<routine::trsm, size<7, 3>>(std::make_integer_sequence<int, 16>{}) +
-                     all_of<routine::trsv, size<9>>(std::make_integer_sequence<int, 8>{}));
+  check(where(), all_of<routine::trsm, size<5, 2>>(std::make_integer_sequence<int, 16>{}) +
+                     all_of<routine::trsv, size<4>>(std::make_integer_sequence<int, 8>{}));
 }
 
 TEST_P(TriangularCases, RunTimeSizes) {

@@ -11,8 +11,8 @@ std::vector<subject> run_time() { return vectors::run_time() + matrices::run_tim
 SMALTI_EXECUTOR_SUITE(Triangular);
 
 TEST_P(Triangular, StaticSizes) {
-  check(where(), cover<routine::trsv, as::lower>::fixed() + cover<routine::trsm, as::upper>::fixed() +
-                     vectors::extreme() + matrices::extreme());
+  check(where(),
+        cover<routine::trsv, as::lower>::fixed() + cover<routine::trsm, as::upper>::fixed() + matrices::extreme());
 }
 
 TEST_P(Triangular, RunTimeSizes) {
@@ -24,7 +24,7 @@ TEST_P(Triangular, RunTimeSizes) {
 
 TEST_P(Triangular, MixedOperands) {
   const std::vector<subject> mixed{
-      in_kernel<routine::trsm, float, sm::warp, size<7, 40>, as::lower, as::run_time>(),
+      in_kernel<routine::trsm, float, sm::warp, size<5, 40>, as::lower, as::run_time>(),
       in_kernel<routine::trsv, double, sm::lanes<4>, size<6>, as::upper | as::unit | as::row_major, as::run_time>()};
   check(where(), mixed);
   check_mismatches(where(), mixed);

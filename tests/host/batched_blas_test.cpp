@@ -30,7 +30,7 @@ TEST_P(BatchedBlas, Gemv) {
 TEST_P(BatchedBlas, TriangularSolves) {
   check(where(), {from_host<routine::trsv, float, size<7>, as::lower>(),
                   from_host<routine::trsv, double, size<4>, as::upper | interleaved, interleaved>(),
-                  from_host<routine::trsm, double, size<12, 5>, as::upper | as::unit | as::transposed>(),
+                  from_host<routine::trsm, double, size<8, 3>, as::upper | as::unit | as::transposed>(),
                   from_host<routine::trsm, float, size<37, 3>, as::lower | pointers, pointers | as::transposed>()});
   check(where(),
         {from_host<routine::trsv, double, any_size, as::lower | as::unit, as::padded>(),

@@ -13,8 +13,8 @@ SMALTI_EXECUTOR_SUITE(BatchedCholesky);
 
 TEST_P(BatchedCholesky, StaticSizes) {
   check(where(),
-        {from_host<potrf, float, size<3>>(), from_host<posv, float, size<7>>(), from_host<potrs, double, size<8>>(),
-         from_host<potrf, double, size<12>>(), from_host<posv, float, size<16, 3>>(),
+        {from_host<potrf, float, size<3>>(), from_host<posv, float, size<7>>(), from_host<potrs, double, size<6>>(),
+         from_host<potrf, double, size<16>>(), from_host<posv, float, size<8, 3>>(),
          from_host<posv, double, size<18>>(), from_host<potrs, float, size<24, 2>>(),
          from_host<posv, float, size<37>>(), from_host<potrf, double, size<65>>()});
 }
@@ -22,7 +22,7 @@ TEST_P(BatchedCholesky, StaticSizes) {
 TEST_P(BatchedCholesky, LayoutsAndKindsOfBatch) {
   check(where(), {from_host<potrf, float, size<8>, as::upper | as::padded>(),
                   from_host<posv, double, size<6, 2>, as::row_major, as::row_major>(),
-                  from_host<posv, float, size<12>, as::pointers, as::pointers>(),
+                  from_host<posv, float, size<6>, as::pointers, as::pointers>(),
                   from_host<posv, double, size<4>, as::interleaved, as::interleaved>(),
                   from_host<potrs, float, size<7>, as::plain | as::upper, as::interleaved>(),
                   from_host<potrf, double, size<5>, as::plain>()});

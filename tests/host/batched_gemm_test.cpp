@@ -27,6 +27,15 @@ TEST_P(BatchedGemm, LayoutsAndKindsOfBatch) {
                   from_host<gemm, float, cube<6>, as::plain, as::pointers, as::interleaved>()});
 }
 
+// Large items are cut into larger pieces once there are a hundred of them.
+TEST_P(BatchedGemm, EnoughItemsToFillTheGpu) {
+  if (!where().is_gpu() && where().kind != target::random) GTEST_SKIP() << "One of the simulator's orders is enough.";
+  setting how;
+  how.beta = 0.75;
+  verify(where(), from_host<gemm, double, cube<64>>(), {}, how, 101);
+  verify(where(), from_host<gemm, float, any_size>(), {37, 65, 19}, how, 101);
+}
+
 TEST_P(BatchedGemm, RunTimeSizes) {
   const std::vector<subject> subjects{
       from_host<gemm, float, any_size>(),

@@ -36,6 +36,18 @@ TEST_P(LargeGemm, EveryTransposeWithEdgeTiles) {
   }
 }
 
+// Only a product of a hundred tiles or more takes the largest ones.
+TEST_P(LargeGemm, EnoughTilesToFillTheGpu) {
+  setting how;
+  how.beta = 0.75;
+  const std::vector<subject> subjects = every_transpose();
+  for (int i = 0; i < static_cast<int>(subjects.size()); ++i) {
+    if (!where().is_gpu() && i % 3 != static_cast<int>(where().kind)) continue;  // The orders share them out.
+    how.leading_padding = i % 2;
+    verify(where(), subjects[i], {644, 580, 20}, how, 1);
+  }
+}
+
 TEST_P(LargeGemm, SpecialScalars) {
   for (const subject& tested :
        {product_of<float, as::packed, as::packed>(), product_of<double, as::packed, as::packed>()}) {

@@ -100,7 +100,7 @@ void capture_and_replay(const executor& where) {
 /// Ends the process. Its failures go to stderr, which the parent test shows.
 [[noreturn]] void capture_in_a_new_process(const executor& where) {
   capture_and_replay<4>(where);
-  capture_and_replay<32>(where);
+  capture_and_replay<24>(where);
   const testing::TestResult& result = *testing::UnitTest::GetInstance()->current_test_info()->result();
   for (int part = 0; part < result.total_part_count(); ++part) std::cerr << result.GetTestPartResult(part);
   std::exit(result.Failed() ? 1 : 0);

@@ -29,8 +29,8 @@ TEST_P(Gesv, RunTimeSizes) {
 TEST_P(Gesv, LayoutsAndMixedOperands) {
   const std::vector<subject> mixed{
       in_kernel<gesv, float, sm::warp, size<6, 35>, as::packed, as::run_time, as::run_time>(),
-      in_kernel<gesv, double, sm::lanes<4>, size<5, 2>, as::row_major | as::padded, as::padded, as::row_major>(),
-      in_kernel<gesv, float, unsynced<sm::block<64>>, size<9>, as::transposed | as::run_time, as::raw, as::padded>()};
+      in_kernel<gesv, double, sm::lanes<4>, size<3, 2>, as::row_major | as::padded, as::padded, as::row_major>(),
+      in_kernel<gesv, float, unsynced<sm::block<64>>, size<5>, as::transposed | as::run_time, as::raw, as::padded>()};
   check(where(), mixed);
   check_mismatches(where(), mixed);
 }
@@ -54,7 +54,7 @@ TEST_P(Gesv, SingularMatrixLeavesBAlone) {
   }
 }
 
-TEST_P(Gesv, SameBitsAnywhereInABatch) { check_repeatable(where(), packed::exactly<double, size<3, 3>>()); }
+TEST_P(Gesv, SameBitsAnywhereInABatch) { check_repeatable(where(), packed::exactly<float, size<2, 2>>()); }
 
 TEST_P(Gesv, Robots) {
   for (const subject& tested : padded::run_time()) check_robot(where(), tested, 7);

@@ -22,7 +22,7 @@ TEST_P(Getrs, TransposedSystem) {
   constexpr unsigned flip = as::transposed;
   check(where(),
         {in_kernel<getrs, double, sm::thread, size<4>, flip, flip>(),
-         in_kernel<getrs, float, sm::lanes<8>, size<7, 3>, flip | as::padded, flip, as::row_major>(),
+         in_kernel<getrs, float, sm::lanes<8>, size<5, 3>, flip | as::padded, flip, as::row_major>(),
          in_kernel<getrs, float, sm::block<128>, size<34, 2>, flip, flip>(),
          in_kernel<getrs, float, sm::warp, any_length, flip | as::row_major, flip | as::padded, as::padded>(),
          in_kernel<getrs, double, sm::block<>, any_size, flip, flip>()},
@@ -49,7 +49,7 @@ TEST_P(Getrs, RefusesPivotsOutOfRange) {
 TEST_P(Getrs, TakesTheFactorsOfANanMatrix) {
   const subject factor = in_kernel<routine::getrf, float, sm::warp, size<8, 8>>();
   const problem factors = execute_one(where(), factor, {filled(8, 8, not_a_number), filled(8, 1, 0)}).operands;
-  for (const subject& tested : padded::run_time() + packed::exactly<float, size<8>>()) {
+  for (const subject& tested : padded::run_time() + std::vector{in_kernel<getrs, float, sm::lanes<4>, size<8>>()}) {
     const outcome found = execute_one(where(), tested, {factors[0], factors[1], filled(8, 1, 1)});
     EXPECT_EQ(found.result, 0) << name_of(tested);
     EXPECT_EQ(found.operands[2], filled(8, 1, not_a_number)) << name_of(tested);

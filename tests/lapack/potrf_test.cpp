@@ -22,7 +22,7 @@ TEST_P(Potrf, RunTimeSizes) {
 TEST_P(Potrf, TrianglesAndLayouts) {
   check(where(),
         {in_kernel<potrf, float, sm::lanes<8>, size<7>, as::upper>(),
-         in_kernel<potrf, double, sm::warp, size<12>, as::lower | as::row_major | as::padded>(),
+         in_kernel<potrf, double, sm::warp, size<13>, as::lower | as::row_major | as::padded>(),
          in_kernel<potrf, float, sm::block<128>, size<33>, as::upper | as::transposed>(),
          in_kernel<potrf, double, sm::warp, any_size, as::upper | as::padded>(),
          in_kernel<potrf, float, unsynced<sm::block<>>, any_size, as::row_major>()},

@@ -18,7 +18,7 @@ TEST_P(Potrs, RunTimeSizes) {
 }
 
 TEST_P(Potrs, TrianglesAndLayouts) {
-  check(where(), {in_kernel<potrs, float, sm::warp, size<7, 14>, as::upper, as::transposed>(),
+  check(where(), {in_kernel<potrs, float, sm::warp, size<5, 6>, as::upper, as::transposed>(),
                   in_kernel<potrs, double, sm::lanes<4>, size<6>, as::upper | as::row_major, as::run_time>()});
 }
 

@@ -8,7 +8,7 @@ namespace {
 static_assert(std::is_same_v<unsynced<unsynced<sm::warp>>, unsynced<sm::warp>>);
 static_assert(unsynced<sm::block<96>>::static_size == 96);
 
-constexpr int n = 9;
+constexpr int n = 5;
 
 /// Makes calls on separate operands with no barrier between them, and then has every member read all the results.
 /// Each system is d I, with right-hand sides of d.

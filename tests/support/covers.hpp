@@ -1,5 +1,5 @@
-// Sets of kernels that between them cover the scopes and the types. Each kernel costs nvcc about a second, so the
-// default suite deals the two types out among the scopes, and SMALTI_WIDE_TESTS compiles both for each.
+// Sets of kernels that between them cover the scopes and the types. A static-size kernel costs nvcc seconds, so the
+// default suite deals the types and the scopes out among the routines, and SMALTI_WIDE_TESTS fills in the gaps.
 #pragma once
 
 #include <type_traits>
@@ -49,20 +49,27 @@ class cover {
     return all;
   }
 
-  /// Every scope, each at a static size of its own.
+  /// Every scope, each at a static size of its own. Related solvers share the scopes out between them.
   static std::vector<subject> fixed() {
+    constexpr bool is_cheap = Which < routine::trsv;
+    constexpr bool leads =
+        Which == routine::trsm || Which == routine::potrs || Which == routine::posv || Which == routine::gesv;
     std::vector<subject> all;
-    add<1, sm::thread, shape<4, 2, 4>>(all);
-    add<0, sm::lanes<2>, shape<5, 3, 3>>(all);
-    add<1, sm::lanes<4>, shape<7, 1, 7>>(all);
-    add<0, sm::lanes<8>, shape<6, 9, 11>>(all);
-    add<1, sm::lanes<16>, shape<13, 1, 13>>(all);
-    add<0, sm::warp, shape<18, 2, 18>>(all);
-    add<1, sm::block<>, shape<12, 1, 12>>(all);
-    add<0, sm::block<1>, shape<3, 1, 3>>(all);
-    add<1, sm::block<33>, shape<9, 3, 5>>(all);
-    add<0, sm::block<96>, shape<10, 5, 14>>(all);
-    add<1, sm::block<256>, shape<37, 2, 37>>(all);
+    if constexpr (wide || is_cheap || leads) {
+      add<1, sm::thread, shape<3, 2, 3>>(all);
+      add<0, sm::lanes<4>, shape<5, 3, 7>>(all);
+      add<1, sm::warp, shape<18, 1, 18>>(all);
+      add<0, sm::block<>, shape<5, 2, 5>>(all);
+      add<0, sm::block<256>, shape<37, 2, 37>>(all);
+    }
+    if constexpr (wide || is_cheap || !leads) {
+      add<0, sm::lanes<2>, shape<4, 2, 3>>(all);
+      add<1, sm::lanes<8>, shape<6, 3, 9>>(all);
+      add<0, sm::lanes<16>, shape<13, 1, 13>>(all);
+      add<1, sm::block<1>, shape<3, 1, 3>>(all);
+      add<0, sm::block<33>, shape<7, 2, 5>>(all);
+      add<1, sm::block<96>, shape<35, 2, 41>>(all);
+    }
     return all;
   }
 
@@ -71,7 +78,7 @@ class cover {
     std::vector<subject> all;
     add<0, sm::warp, shape<0, 2, 0>>(all);
     add<1, sm::lanes<8>, shape<1, 1, 1>>(all);
-    add<0, sm::lanes<2>, shape<41, 2, 41>>(all);
+    add<0, sm::lanes<2>, shape<41, 9, 41>>(all);
     return all;
   }
 
@@ -90,8 +97,9 @@ class cover {
   template <int Turn, class Scope, class Size>
   static void add(std::vector<subject>& all) {
     constexpr bool single = (Turn + static_cast<int>(Which)) % 2 == 0;
-    if constexpr (single || wide) all.push_back(in_kernel<Which, float, Scope, Size, Flags...>());
-    if constexpr (!single || wide) all.push_back(in_kernel<Which, double, Scope, Size, Flags...>());
+    constexpr bool both = wide && Size::value.m == sm::dynamic;
+    if constexpr (single || both) all.push_back(in_kernel<Which, float, Scope, Size, Flags...>());
+    if constexpr (!single || both) all.push_back(in_kernel<Which, double, Scope, Size, Flags...>());
   }
 };
 

@@ -52,8 +52,8 @@ TEST(Requirements, RunTimeAndLargeSizesWorkThroughMemory) {
     EXPECT_FALSE(sm::requirements_of<float>(op, sm::block<256>{}, 1000).in_registers);
   }
   // The tests of each routine count on this size to reach that path with static views.
-  EXPECT_FALSE(sm::requirements_of<float>(operation::posv, sm::lanes<2>{}, 41, 2).in_registers);
-  EXPECT_FALSE(sm::requirements_of<float>(operation::gesv, sm::lanes<2>{}, 41, 2).in_registers);
+  EXPECT_FALSE(sm::requirements_of<float>(operation::posv, sm::lanes<2>{}, 41, 9).in_registers);
+  EXPECT_FALSE(sm::requirements_of<float>(operation::gesv, sm::lanes<2>{}, 41, 9).in_registers);
 }
 
 #ifdef __CUDACC__
@@ -70,11 +70,11 @@ void check_scratch(operation op) {
 SMALTI_GPU_SUITE(RequirementsOnGpu);
 
 TEST_P(RequirementsOnGpu, CoverTheSharedMemoryThatKernelsReserve) {
-  check_scratch<routine::dot, 8, sm::block<>>(operation::dot);
-  check_scratch<routine::gemm, 8, sm::block<64>>(operation::gemm);
-  check_scratch<routine::trsm, 8, sm::block<>, as::lower>(operation::trsm);
-  check_scratch<routine::posv, 8, sm::warp>(operation::posv);
-  check_scratch<routine::getrs, 8, sm::block<64>>(operation::getrs);
+  check_scratch<routine::dot, 3, sm::block<>>(operation::dot);
+  check_scratch<routine::gemm, 3, sm::block<64>>(operation::gemm);
+  check_scratch<routine::trsm, 3, sm::block<>, as::lower>(operation::trsm);
+  check_scratch<routine::posv, 3, sm::warp>(operation::posv);
+  check_scratch<routine::getrs, 3, sm::block<64>>(operation::getrs);
 }
 
 #endif
