@@ -102,6 +102,7 @@ TEST_F(Views, WriteThroughUnlessConst) {
   EXPECT_EQ(storage[2], -3);
   const float* fixed = p;
   static_assert(std::is_same_v<decltype(sm::matrix<2, 3>(fixed)(0, 0)), const float&>);
+  EXPECT_EQ(sm::vector<3>(fixed)[2], -3);
 }
 
 TEST_F(Views, OffsetsPass32Bits) {

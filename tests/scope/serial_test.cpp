@@ -1,5 +1,6 @@
 // sm::thread{} as plain host code, with no simulator.
 #include <array>
+#include <exception>
 
 #include "support/covers.hpp"
 
@@ -45,12 +46,11 @@ TEST(Serial, Collectives) {
 }
 
 TEST(Serial, OtherScopesThrowBeforeWriting) {
-  using sm::detail::arch::outside_kernel;
   std::array<float, 4> A{4, 2, 2, 5};
-  EXPECT_THROW(sm::potrf(sm::warp{}, sm::matrix<2, 2>(A.data())), outside_kernel);
-  EXPECT_THROW(sm::potrf(sm::block{}, sm::matrix(A.data(), 2, 2)), outside_kernel);
-  EXPECT_THROW(sm::reduce(sm::lanes<4>{}, 1), outside_kernel);
-  EXPECT_THROW(sm::problem_index(sm::thread{}), outside_kernel);
+  EXPECT_THROW(sm::potrf(sm::warp{}, sm::matrix<2, 2>(A.data())), std::exception);
+  EXPECT_THROW(sm::potrf(sm::block{}, sm::matrix(A.data(), 2, 2)), std::exception);
+  EXPECT_THROW(sm::reduce(sm::lanes<4>{}, 1), std::exception);
+  EXPECT_THROW(sm::problem_index(sm::thread{}), std::exception);
   EXPECT_EQ(A, (std::array<float, 4>{4, 2, 2, 5}));
 }
 

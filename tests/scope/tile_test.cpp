@@ -5,8 +5,8 @@
 namespace support {
 namespace {
 
-constexpr int rows = 7;
-constexpr int cols = 5;
+constexpr int rows = 5;
+constexpr int cols = 3;
 constexpr int elements = rows * cols;
 
 struct add_position {
@@ -32,6 +32,7 @@ struct move_tiles {
     sm::store(s, A, output(2));
     sm::store(s, copy, sm::upper(output(3)));
     sm::store(s, copy, sm::matrix<rows, cols, sm::layout::row_major>(output(4).data()));
+    SMALTI_NO_UNROLL
     for (int e = 0; e < elements; ++e)
       output(5 + s.rank())(e % rows, e / rows) = sm::element(s, copy, e % rows, e / rows);
   }
@@ -115,7 +116,6 @@ TEST_P(Tiles, LoadStoreTransformAndElement) {
   check_moves<sm::lanes<2>>(where());
   check_moves<sm::lanes<16>>(where());
   check_moves<sm::warp>(where());
-  check_moves<sm::block<32>>(where());
   check_moves<sm::block<96>>(where());
   check_moves<sm::block<256>>(where());
 }

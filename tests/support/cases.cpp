@@ -19,10 +19,12 @@ constexpr std::array<recipe, full_batch> recipes{{{family::random, false},
                                                   {family::exact, false},
                                                   {family::exact, true},
                                                   {family::ill_conditioned, false},
+                                                  {family::near_overflow, true},
                                                   {family::subnormal, false},
                                                   {family::near_overflow, false},
                                                   {family::graded, true},
                                                   {family::largest, false},
+                                                  {family::subnormal, true},
                                                   {family::near_underflow, false}}};
 
 void make_product(test_case& item, generator& draw, const subject& tested, extents size, const setting& how) {
@@ -48,6 +50,13 @@ void make_triangular(test_case& item, generator& draw, const subject& tested, ex
   }
 }
 
+/// A diagonal element whose pivot is zero, NaN, infinite or negative, by family.
+double spoiled(double diagonal, family kind) {
+  if (kind == family::exact) return diagonal - 1;
+  if (kind == family::graded) return not_a_number;
+  return kind == family::near_overflow ? infinity : -diagonal;
+}
+
 void make_cholesky(test_case& item, generator& draw, const subject& tested, extents size, bool fails) {
   dense A = draw.positive_definite(item.kind, size.m);
   item.operands[1] = draw.right_hand_sides(item.kind, A, size.n);
@@ -57,9 +66,7 @@ void make_cholesky(test_case& item, generator& draw, const subject& tested, exte
     A = tested.passed.operands[0].has(as::upper) ? transposed(L) : L;
   } else if (fails && size.m > 0) {
     const int k = draw.below(size.m);
-    const double special = draw.below(2) == 0 ? not_a_number : infinity;
-    // In the exact family, taking 1 from the diagonal leaves a pivot of exactly 0.
-    A(k, k) = item.kind == family::exact ? A(k, k) - 1 : item.kind == family::graded ? special : -A(k, k);
+    A(k, k) = spoiled(A(k, k), item.kind);
     item.info = k + 1;
   }
   item.operands[0] = A;

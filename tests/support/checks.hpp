@@ -8,7 +8,7 @@
 namespace support {
 
 /// A batch of this many items holds every family of input, and between them every kind that must fail.
-inline constexpr int full_batch = 11;
+inline constexpr int full_batch = 13;
 
 /// Runs one batch of generated problems, and checks every result against the oracles.
 void verify(const executor& where, const subject& tested, extents size, const setting& how, int count = full_batch,

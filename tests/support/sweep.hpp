@@ -34,9 +34,10 @@ void sweep(const executor& where) {
   if (!wide) GTEST_SKIP() << "Build with SMALTI_WIDE_TESTS for the sweeps.";
   const std::vector<subject> subjects = swept<Which, T>(benchmarked_sizes{}) + swept<Which, T>(other_sizes<T>{});
   check(where, subjects);
-  if (Which != routine::gemm) return;
-  // Large products take another kernel once they fill the GPU.
-  for (const subject& tested : subjects) verify(where, tested, {}, {}, 101);
+  if constexpr (Which == routine::gemm) {
+    // Large products take another kernel once they fill the GPU.
+    for (const subject& tested : subjects) verify(where, tested, {}, {}, 101);
+  }
 }
 
 }  // namespace support
