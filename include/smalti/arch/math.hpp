@@ -33,6 +33,12 @@ SMALTI_INLINE T not_a_number() {
 #endif
 }
 
+/// Zero for a subnormal number.
+template <class T>
+SMALTI_INLINE T flushed(T x) {
+  return abs(x) < scalar_traits<T>::smallest_normal ? x * 0 : x;
+}
+
 /// The hardware's estimate of 1 / x: 23 bits of a float, 20 of a double. Subnormal numbers count as zero.
 SMALTI_INLINE float estimate_reciprocal(float x) {
 #ifdef __CUDA_ARCH__
@@ -40,7 +46,7 @@ SMALTI_INLINE float estimate_reciprocal(float x) {
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(r) : "f"(x));
   return r;
 #else
-  return 1 / x;
+  return flushed(1 / flushed(x));
 #endif
 }
 
@@ -50,7 +56,7 @@ SMALTI_INLINE double estimate_reciprocal(double x) {
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(r) : "d"(x));
   return r;
 #else
-  return 1 / x;
+  return flushed(1 / flushed(x));
 #endif
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/arch/position.hpp>
+#include <smalti/core/repeat.hpp>
 #include <smalti/core/traits.hpp>
 
 #ifndef __CUDACC_RTC__
@@ -21,8 +22,7 @@ SMALTI_INLINE T by_words(T value, Move move) {
   constexpr int count = (sizeof(T) + 3) / 4;
   unsigned words[count] = {};
   memcpy(words, &value, sizeof(T));
-  SMALTI_UNROLL
-  for (int w = 0; w < count; ++w) words[w] = move(words[w]);
+  repeat<count>([&](int w) { words[w] = move(words[w]); });
   memcpy(static_cast<void*>(&value), words, sizeof(T));
   return value;
 }
@@ -80,7 +80,9 @@ SMALTI_INLINE unsigned ballot(unsigned mask, bool predicate, [[maybe_unused]] so
 /// The number of the highest set bit. `bits` is not zero.
 SMALTI_INLINE int highest_bit(unsigned bits) {
 #ifdef __CUDA_ARCH__
-  return 31 - __clz(static_cast<int>(bits));
+  int position = 0;
+  asm("bfind.u32 %0, %1;" : "=r"(position) : "r"(bits));
+  return position;
 #else
   return 31 - __builtin_clz(bits);
 #endif
@@ -106,12 +108,12 @@ SMALTI_INLINE T warp_max_nonnegative(T value) {
   unsigned words[count];
   memcpy(words, &value, sizeof(T));
   bool leads = true;
-  SMALTI_UNROLL
-  for (int w = count - 1; w >= 0; --w) {
-    const unsigned largest = warp_max(leads ? words[w] : 0);
-    leads = leads && words[w] == largest;
-    words[w] = largest;
-  }
+  repeat<count>([&](int done) {
+    unsigned& word = words[count - 1 - done];
+    const unsigned largest = warp_max(leads ? word : 0);
+    leads = leads && word == largest;
+    word = largest;
+  });
   memcpy(&value, words, sizeof(T));
   return value;
 }

@@ -22,8 +22,8 @@ SMALTI_INLINE void substitute(const Triangle& A, Sides& B) {
   constexpr bool is_lower = (Form & form::lower) != 0;
   using rest_span = span<is_lower ? relation::after : relation::before>;
   using column_span = span<is_lower ? relation::from : relation::through>;
-  sweep<is_lower ? direction::forward : direction::backward, Sides::static_rows>(B.team(), B.rows(), [&](step k) {
-    k = B.locate(k);
+  sweep<is_lower ? direction::forward : direction::backward, Sides::static_rows>(B.team(), B.rows(), [&](auto next) {
+    const step k = B.locate(next);
     if constexpr ((Form & form::unit_diagonal) != 0) {
       eliminate(B, k, rest_span{k}, B.by_rows(A.column(k, rest_span{k})), unchanged{});
     } else {
@@ -48,7 +48,7 @@ SMALTI_INLINE int solve_for(Scope scope, Sides B, bool b_matters, bool wanted, S
   constexpr workload work{method::substitution, Sides::static_rows, Sides::static_rows, Sides::static_cols,
                           sizeof(typename Sides::scalar)};
   constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
-  return run_on<where.rows, where.cols, false>(scope, [&](auto team) {
+  return run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto held = hold(team, B, b_matters);
     if (wanted || decltype(team)::is_grid) solve(team, held);  // Grids that share a warp stay in step.
     write_back(held, B, wanted);
@@ -57,7 +57,7 @@ SMALTI_INLINE int solve_for(Scope scope, Sides B, bool b_matters, bool wanted, S
 
 template <class Scope, class Matrix, class Sides, class T = typename Sides::scalar>
 SMALTI_INLINE int solve_triangle(Scope scope, T alpha, Matrix A, Sides B) {
-  return solve_for<Matrix>(scope, B, alpha != T(0), true, [&](auto team, auto& held) {
+  return solve_for<Matrix>(scope, B, alpha != T(0), true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
     scale(held, alpha);
     if (alpha != T(0)) substitute<Matrix::form>(consult(team, A), held);
   });

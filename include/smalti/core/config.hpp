@@ -17,10 +17,12 @@
 #ifdef __CUDA_ARCH__
 #define SMALTI_PRAGMA(text) _Pragma(#text)
 #define SMALTI_INLINE __host__ __device__ __forceinline__
+#define SMALTI_INLINE_LAMBDA __attribute__((always_inline))
 #define SMALTI_UNROLL SMALTI_PRAGMA(unroll)
 #define SMALTI_UNROLL_BY(count) SMALTI_PRAGMA(unroll count)
 #else
 #define SMALTI_INLINE SMALTI_HOST_DEVICE inline
+#define SMALTI_INLINE_LAMBDA
 #define SMALTI_UNROLL
 #define SMALTI_UNROLL_BY(count)
 #endif

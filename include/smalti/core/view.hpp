@@ -79,6 +79,9 @@ class matrix_view {
     return {data, rows(), cols(), row_stride(), col_stride()};
   }
 
+  /// The same shape, starting at element (i, j).
+  SMALTI_INLINE constexpr matrix_view moved(int i, int j) const { return with_data(address(i, j)); }
+
   // What the functions of core/form.hpp ask of an operand.
   SMALTI_INLINE constexpr matrix_view view() const { return *this; }
 

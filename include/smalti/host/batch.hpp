@@ -79,7 +79,11 @@ SMALTI_INLINE constexpr strided_batch<View> batch(View first, index_t count, ind
 /// lies where its pointer says: sm::batch(sm::matrix<6, 6>(pointers), count).
 template <class View>
 SMALTI_INLINE constexpr auto batch(View first, index_t count) {
-  if constexpr (detail::is_pointer<typename View::scalar>) {
+  static_assert(detail::is_view<View>,
+                "smalti::batch: the first argument must be a view. Wrap a pointer in sm::matrix or sm::vector.");
+  if constexpr (!detail::is_view<View>) {
+    return first;
+  } else if constexpr (detail::is_pointer<typename View::scalar>) {
     const auto pattern = first.with_data(typename View::scalar{});
     const index_t offset = detail::lead(first);
     return pointer_batch<detail::bare<decltype(pattern)>>{pattern, count, first.data() - offset, offset};

@@ -21,14 +21,16 @@ class mma_accumulator {
   SMALTI_INLINE void add_product(Left A, Right B) {
     const int g = arch::lane() / 4;
     const int t = arch::lane() % 4;
+    const Left left = A.moved(i_ + g, t);
+    const Right right = B.moved(t, j_ + g);
     SMALTI_UNROLL
     for (int k = 0; k < Left::static_cols; k += 4) {
       double a[Rows / 8];
       SMALTI_UNROLL
-      for (int r = 0; r < Rows / 8; ++r) a[r] = A.load(i_ + 8 * r + g, k + t);
+      for (int r = 0; r < Rows / 8; ++r) a[r] = left.load(8 * r, k);
       SMALTI_UNROLL
       for (int c = 0; c < Cols / 16; ++c) {
-        const double b[2] = {B.load(k + t, j_ + 16 * c + g), B.load(k + t, j_ + 16 * c + g + 8)};
+        const double b[2] = {right.load(k, 16 * c), right.load(k, 16 * c + 8)};
         SMALTI_UNROLL
         for (int r = 0; r < Rows / 8; ++r) arch::mma_16x8x4(sums_[c][r], b, a[r]);
       }
@@ -37,15 +39,13 @@ class mma_accumulator {
 
   template <class View>
   SMALTI_INLINE void store(View C, double alpha, double beta) const {
-    const int g = arch::lane() / 4;
-    const int t = arch::lane() % 4;
+    const result_writer<View> result(C, i_ + arch::lane() % 4 * 2, j_ + arch::lane() / 4, alpha, beta);
     SMALTI_UNROLL
     for (int half = 0; half < Cols / 8; ++half) {
       SMALTI_UNROLL
       for (int r = 0; r < Rows / 8; ++r) {
         const double(&pair)[2] = sums_[half / 2][r][half % 2];
-        store_scaled(C, i_ + 8 * r + 2 * t, j_ + 8 * half + g, arch::packet<double, 2>{{pair[0], pair[1]}}, alpha,
-                     beta);
+        result.write(8 * r, 8 * half, arch::packet<double, 2>{{pair[0], pair[1]}});
       }
     }
   }

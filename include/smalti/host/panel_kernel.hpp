@@ -57,11 +57,13 @@ class slice {
       if (pieces % Threads != 0 && round + rank >= pieces) continue;
       // Where the threads span whole columns, a thread keeps its row, and its addresses differ by constants.
       constexpr bool keeps_row = Threads % per_column == 0;
-      const int i = static_cast<int>((keeps_row ? rank : round + rank) % per_column * Width);
-      const int j = static_cast<int>(keeps_row ? round / per_column + rank / per_column : (round + rank) / per_column);
-      T* to = data_ + (i + j * leading);
-      if (Whole || (i < real_rows && j < real_cols)) {
-        arch::copy_async<Width>(to, from.with_data(origin).address(i, j));
+      const unsigned number = keeps_row ? rank : round + rank;
+      const int i = static_cast<int>(number % per_column * Width);
+      const int j = static_cast<int>(number / per_column);
+      const int further = keeps_row ? static_cast<int>(round / per_column) : 0;
+      T* to = data_ + (i + j * leading) + further * leading;
+      if (Whole || (i < real_rows && j + further < real_cols)) {
+        arch::copy_async<Width>(to, from.with_data(origin).moved(i, j).address(0, further));
       } else {
         arch::store_packet(to, arch::packet<T, Width>{});
       }

@@ -101,9 +101,18 @@ class staging_area {
   }
 
  private:
-  SMALTI_INLINE T* address(unsigned element) const {
+  SMALTI_INLINE static unsigned offset(unsigned element) {
     const unsigned column_padding = leading == rows ? 0 : element / rows * (leading - rows);
-    return data_ + (element + column_padding + element / size * (stride - leading * cols));
+    return element + column_padding + element / size * (stride - leading * cols);
+  }
+
+  /// The address of element mine + round. Where a round is whole columns of one item, or whole items, it adds a
+  /// constant.
+  SMALTI_INLINE T* address(unsigned mine, unsigned round) const {
+    constexpr int length = Threads * piece;
+    constexpr bool splits = (leading == rows || length % rows == 0) &&
+                            (stride == leading * cols || length % size == 0 || size % length == 0);
+    return splits ? data_ + offset(mine) + offset(round) : data_ + offset(mine + round);
   }
 
   /// Whether the sector around an element holds part of the view's triangle. Where columns are not whole sectors, the
@@ -128,7 +137,8 @@ class staging_area {
         for (unsigned round = 0; round < Items * size; round += Threads * piece) {
           const unsigned element = round + rank * piece;
           const bool exists = Items * size % (Threads * piece) == 0 || element < Items * size;
-          if (exists && is_needed(element)) copy(address(element), start.data() + element, constant<piece>{});
+          if (exists && is_needed(element))
+            copy(address(rank * piece, round), start.data() + rank * piece + round, constant<piece>{});
         }
         return;
       }
@@ -138,7 +148,7 @@ class staging_area {
       const int i = static_cast<int>(element % rows);
       const int j = static_cast<int>(element / rows % cols);
       if (!form::stores(stored::form, i, j)) continue;
-      copy(address(element), column_major(batch[first + element / size]).address(i, j), constant<1>{});
+      copy(data_ + offset(element), column_major(batch[first + element / size]).address(i, j), constant<1>{});
     }
   }
 

@@ -11,12 +11,12 @@ SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Side
   constexpr workload work{method::pivoted_lu, Matrix::static_rows, Matrix::static_cols, Sides::static_cols,
                           sizeof(typename Matrix::scalar)};
   constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
-  return run_on<where.rows, where.cols, true>(scope, [&](auto team) {
+  return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     if constexpr (decltype(team)::is_grid) {
       // The forward substitution rides on the factorisation, whose columns every member has at hand.
       auto factors = hold<relabelled_axis>(team, A);
       auto sides = hold<relabelled_axis>(team, B);
-      const int info = factor_lu(factors, pivots, [&](step k, const auto& column) {
+      const int info = factor_lu(factors, pivots, [&](auto k, const auto& column) {
         sides.follow_exchanges(factors);
         eliminate(sides, k, after(k), column, unchanged{});
       });

@@ -12,7 +12,8 @@ template <class Matrix, class Pivots, class Follower = no_follower>
 SMALTI_INLINE int factor_lu(Matrix& A, Pivots pivots, Follower follow = {}) {
   using T = typename Matrix::scalar;
   int info = 0;
-  sweep<direction::forward, min(Matrix::static_rows, Matrix::static_cols)>(A.team(), pivots.rows(), [&](step k) {
+  sweep<direction::forward, min(Matrix::static_rows, Matrix::static_cols)>(A.team(), pivots.rows(), [&](auto next) {
+    step k = next;
     auto column = A.column(k, from(k));
     const auto candidates = A.by_rows(column);
     const int chosen = A.largest(candidates, from(k));
@@ -23,7 +24,7 @@ SMALTI_INLINE int factor_lu(Matrix& A, Pivots pivots, Follower follow = {}) {
     const bool is_singular = pivot == T(0);  // Then the whole column is zero, and stays so.
     const auto down = mapped(candidates, divisor<T>(is_singular ? T(1) : pivot));
     const auto across = A.by_columns(A.row(k, after(k)));
-    A.update(cells(after(k), after(k)), [&](place i, place j, T a) { return a - down[i] * across[j]; });
+    A.subtract_product(after(k), down, across);
     A.overwrite(cells(after(k), at(k)), [&](place i, place /*j*/, T /*a*/) { return down[i]; });
 
     if (is_leader(A.team())) pivots.store(k.index, 0, chosen + 1);
@@ -38,7 +39,7 @@ SMALTI_INLINE int lu(Scope scope, Matrix A, Pivots pivots) {
   constexpr workload work{method::pivoted_lu, Matrix::static_rows, Matrix::static_cols, 0,
                           sizeof(typename Matrix::scalar)};
   constexpr placement where = placement_of<Scope, Matrix>(work);
-  return run_on<where.rows, where.cols, true>(scope, [&](auto team) {
+  return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto held = hold<relabelled_axis>(team, A);
     const int info = factor_lu(held, pivots);
     write_back(held, A);

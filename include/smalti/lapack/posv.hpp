@@ -10,12 +10,12 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B) {
   constexpr workload work{method::cholesky, Matrix::static_rows, Matrix::static_cols, Sides::static_cols,
                           sizeof(typename Matrix::scalar)};
   constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
-  return run_on<where.rows, where.cols, true>(scope, [&](auto team) {
+  return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     if constexpr (decltype(team)::is_grid) {
       // The forward substitution rides on the factorisation, whose columns every member has at hand.
       auto factor = hold(team, L);
       auto sides = hold(team, B);
-      const int info = factor_cholesky(factor, no_pivot_floor{}, [&](step k, const auto& column, auto divide) {
+      const int info = factor_cholesky(factor, no_pivot_floor{}, [&](auto k, const auto& column, auto divide) {
         if constexpr (is_transposed_tile<Matrix> == is_transposed_tile<Sides>) {
           eliminate(sides, k, after(k), column, divide);
         } else {  // The rows of the two lie along different sides of the grid.

@@ -25,7 +25,7 @@ SMALTI_INLINE int factor_cholesky(Matrix& A, [[maybe_unused]] Floor floor = {}, 
   using real = real_of<T>;
   constexpr bool has_floor = is_same<Floor, pivot_floor>;
   int info = 0;
-  sweep<direction::forward, Matrix::static_rows>(A.team(), A.rows(), [&](step k) {
+  sweep<direction::forward, Matrix::static_rows>(A.team(), A.rows(), [&](auto k) {
     // The column travels unscaled, so that its journey overlaps the square root.
     auto column = A.column(k, from(k));
     real pivot = real_part(column.at(k));
@@ -61,7 +61,7 @@ SMALTI_INLINE int cholesky(Scope scope, Matrix L, Floor floor) {
   constexpr workload work{method::cholesky, Matrix::static_rows, Matrix::static_cols, 0,
                           sizeof(typename Matrix::scalar)};
   constexpr placement where = placement_of<Scope, Matrix>(work);
-  return run_on<where.rows, where.cols, true>(scope, [&](auto team) {
+  return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto held = hold(team, L);
     const int info = factor_cholesky(held, floor);
     write_back(held, L);

@@ -8,7 +8,7 @@ namespace detail {
 
 template <class Scope, class Matrix, class Sides>
 SMALTI_INLINE int solve_with_cholesky(Scope scope, Matrix L, Sides B) {
-  return solve_for<Matrix>(scope, B, true, true, [&](auto team, auto& held) {
+  return solve_for<Matrix>(scope, B, true, true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
     substitute<form::lower>(consult(team, L), held);
     substitute<form::upper>(consult(team, adjoint(L)), held);
   });

@@ -1,6 +1,7 @@
 // Which rows (or columns) of a matrix one member of a grid holds, slot by slot.
 #pragma once
 
+#include <smalti/core/repeat.hpp>
 #include <smalti/scope/span.hpp>
 
 namespace smalti::detail {
@@ -18,7 +19,9 @@ struct cyclic_axis {
   SMALTI_INLINE static constexpr int first(int slot) { return slot * Members; }
   SMALTI_INLINE static constexpr int last(int slot) { return min(slot * Members + Members, Extent) - 1; }
 
-  SMALTI_INLINE int index(int slot) const { return first(slot) + seat; }
+  /// An index is a base plus the constant first(slot). Addresses formed in that order share one register.
+  SMALTI_INLINE int base(int /*slot*/) const { return seat; }
+  SMALTI_INLINE int index(int slot) const { return seat + first(slot); }
   SMALTI_INLINE bool is_real(int slot) const { return first(slot) + Members <= Extent || index(slot) < Extent; }
 
   template <class Span>
@@ -54,13 +57,13 @@ struct relabelled_axis {
 
   SMALTI_INLINE explicit relabelled_axis(int my_seat) : seat(my_seat), labels{} {
     const cyclic_axis<Extent, Members> start{seat};
-    SMALTI_UNROLL
-    for (int s = 0; s < slots; ++s) labels[s] = start.is_real(s) ? start.index(s) : padding;
+    repeat<slots>([&](int s) { labels[s] = start.is_real(s) ? start.index(s) : padding; });
   }
 
   SMALTI_INLINE static constexpr int first(int /*slot*/) { return 0; }
   SMALTI_INLINE static constexpr int last(int /*slot*/) { return Extent - 1; }
 
+  SMALTI_INLINE int base(int slot) const { return labels[slot]; }
   SMALTI_INLINE int index(int slot) const { return labels[slot]; }
   SMALTI_INLINE bool is_real(int slot) const { return (slot + 1) * Members <= Extent || labels[slot] != padding; }
 
@@ -71,24 +74,22 @@ struct relabelled_axis {
 
   template <class Span>
   SMALTI_INLINE bool has(Span span, int slot) const {
-    return span.contains(labels[slot]);
+    return span.covers(padding, Extent - 1) || span.contains(labels[slot]);
   }
 
   SMALTI_INLINE static int holder(step k) { return k.holder; }
 
-  /// Step k, with the seat that now holds its row.
+  /// step k, with the seat that now holds its row.
   template <class Grid>
   SMALTI_INLINE step locate(Grid grid, step k) const {
     bool mine = false;
-    SMALTI_UNROLL
-    for (int s = 0; s < slots; ++s) mine |= labels[s] == k.index;
+    repeat<slots>([&](int s) { mine |= labels[s] == k.index; });
     k.holder = grid.row_where(mine);
     return k;
   }
 
   SMALTI_INLINE void exchange(int a, int b) {
-    SMALTI_UNROLL
-    for (int s = 0; s < slots; ++s) labels[s] = labels[s] == a ? b : labels[s] == b ? a : labels[s];
+    repeat<slots>([&](int s) { labels[s] = labels[s] == a ? b : labels[s] == b ? a : labels[s]; });
   }
 };
 
@@ -97,13 +98,12 @@ template <class Axis, class Get>
 SMALTI_INLINE auto select(const Axis& axis, step k, Get get) {
   decltype(get(0)) value{};
   bool is_first = true;
-  SMALTI_UNROLL
-  for (int s = 0; s < Axis::slots; ++s) {
-    if (!Axis::meets(at(k), s)) continue;
+  repeat<Axis::slots>([&](int s) {
+    if (!Axis::meets(at(k), s)) return;
     const auto candidate = get(s);
     value = (is_first || axis.has(at(k), s)) ? candidate : value;
     is_first = false;
-  }
+  });
   return value;
 }
 
@@ -119,11 +119,16 @@ struct slot_values {
 template <class T, class Axis, class Span, class Get>
 SMALTI_INLINE slot_values<T, Axis::slots> for_slots(const Axis& /*axis*/, Span span, Get get) {
   slot_values<T, Axis::slots> result;
-  SMALTI_UNROLL
-  for (int s = 0; s < Axis::slots; ++s) {
+  repeat<Axis::slots>([&](int s) {
     if (Axis::meets(span, s)) result.values[s] = get(s);
-  }
+  });
   return result;
+}
+
+/// 1 for each of the caller's slots that is in the span, and 0 for the others.
+template <class Axis, class Span>
+SMALTI_INLINE slot_values<int, Axis::slots> membership(const Axis& axis, Span span) {
+  return for_slots<int>(axis, span, [&](int s) { return axis.has(span, s) ? 1 : 0; });
 }
 
 }  // namespace smalti::detail

@@ -6,7 +6,6 @@
 
 #include <smalti/arch/math.hpp>
 #include <smalti/scope/collectives.hpp>
-#include <smalti/scope/span.hpp>
 
 namespace smalti::detail {
 
@@ -42,11 +41,11 @@ class grid : public scope_base {
     }
   }
 
-  /// The value of member (p, q) of a grid within one warp.
+  /// The value of member (p % Rows, q % Cols) of a grid within one warp.
   template <class T>
   SMALTI_INLINE T from_member(T value, int p, int q) const {
     static_assert(!spans_warps);
-    return arch::shuffle<static_size>(mask_, value, p + Rows * q);
+    return arch::shuffle<static_size>(mask_, value, Cols == 1 ? p : (p & (Rows - 1)) + Rows * q);
   }
 
   /// The value of row p of the caller's grid column.
@@ -110,45 +109,6 @@ SMALTI_INLINE bool takes_part([[maybe_unused]] Team team) {
 template <class Team>
 SMALTI_INLINE bool is_leader(Team team) {
   return team.rank() == 0 && takes_part(team);
-}
-
-enum class direction { forward, backward };
-
-/// Up to so many steps, a sweep is unrolled in full.
-inline constexpr int longest_unrolled_sweep = 16;
-
-/// Calls body(k) for each of Count steps. Neighbouring steps that differ only in which member holds the column name the
-/// same registers, so a long sweep leaves them as a loop: that keeps it within the instruction cache.
-template <direction Direction, int Count, int Cols, class Body>
-SMALTI_INLINE void sweep_grid(Body body) {
-  constexpr int width = Count <= longest_unrolled_sweep ? 1 : Cols;
-  constexpr int groups = ceil_div(Count, width);
-  constexpr bool forward = Direction == direction::forward;
-  SMALTI_UNROLL
-  for (int g = 0; g < groups; ++g) {
-    const int low = (forward ? g : groups - 1 - g) * width;
-    const int high = min(low + width, Count) - 1;
-    if constexpr (width == 1) {
-      body(step{low, low, low});
-    } else {
-      SMALTI_NO_UNROLL
-      for (int t = 0; t <= high - low; ++t) body(step{forward ? low + t : high - t, low, high});
-    }
-  }
-}
-
-/// Calls body(k) for the steps 0 to count - 1, or the reverse. On a grid, Count is the static count.
-template <direction Direction, int Count, class Team, class Body>
-SMALTI_INLINE void sweep(Team /*team*/, [[maybe_unused]] int count, Body body) {
-  if constexpr (Team::is_grid) {
-    sweep_grid<Direction, Count, Team::cols>(body);
-  } else {
-    SMALTI_NO_UNROLL
-    for (int t = 0; t < count; ++t) {
-      const int k = Direction == direction::forward ? t : count - 1 - t;
-      body(step{k, k, k});
-    }
-  }
 }
 
 }  // namespace smalti::detail

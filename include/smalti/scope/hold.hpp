@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/scope/memory_matrix.hpp>
+#include <smalti/scope/sweep.hpp>
 #include <smalti/scope/tile.hpp>
 
 namespace smalti::detail {
@@ -14,9 +15,9 @@ SMALTI_INLINE auto hold([[maybe_unused]] Team team, Operand A, [[maybe_unused]] 
   if constexpr (!Team::is_grid) {
     return memory_matrix<Team, Operand>(team, A);
   } else if constexpr (!Operand::is_tile) {
-    register_matrix<T, Operand::static_rows, Operand::static_cols, Team, RowAxis> held(team);
-    if (matter) held.load(A);
-    return held;
+    register_matrix<T, Operand::static_rows, Operand::static_cols, Team> loaded(team);
+    if (matter) loaded.load(A);
+    return register_matrix<T, Operand::static_rows, Operand::static_cols, Team, RowAxis>(team, loaded);
   } else if constexpr (Operand::is_transposed || (Operand::form & form::conjugated) != 0) {
     using registers = typename Operand::registers_type;
     return mirror<registers, Operand::is_transposed, (Operand::form & form::conjugated) != 0>{A.registers};
@@ -50,7 +51,7 @@ SMALTI_INLINE void scale(Matrix& A, typename Matrix::scalar factor) {
 template <class T, int Rows, int Cols, class Grid>
 SMALTI_INLINE auto in_order(const register_matrix<T, Rows, Cols, Grid, relabelled_axis>& A) {
   register_matrix<T, Rows, Cols, Grid> result(A.team());
-  sweep_grid<direction::forward, Rows, Grid::rows>([&](step k) {
+  sweep_grid<direction::forward, Rows, Grid::rows>([&](auto k) {
     const auto row = result.by_columns(A.row(A.locate(k), every()));
     result.update(cells(at(k), every()), [&](place /*i*/, place j, T /*zero*/) { return row[j]; });
   });

@@ -22,7 +22,7 @@ struct memory_line {
   template <bool ToRows, class Axis>
   SMALTI_INLINE auto deal(const Axis& axis) const {
     return for_slots<scalar>(axis, span, [&](int s) {
-      return axis.is_real(s) && axis.has(span, s) ? elements.load(axis.index(s)) : scalar(0);
+      return axis.is_real(s) && axis.has(span, s) ? elements.moved(axis.base(s), 0).load(Axis::first(s)) : scalar(0);
     });
   }
 };
@@ -36,12 +36,12 @@ class register_line {
 
   /// `own` matters only in the members that sit in grid column (or row) `holder`.
   SMALTI_INLINE register_line(Grid grid, const Axis& axis, Span span, int holder, slot_values<T, Axis::slots> own)
-      : grid_(grid), axis_(axis), span_(span), holder_(holder & (across - 1)), own_(own) {}
+      : grid_(grid), axis_(axis), span_(span), holder_(holder), own_(own) {}
 
   SMALTI_INLINE T at(step k) {
     if constexpr (!Grid::spans_warps) {
       const T candidate = select(axis_, k, [&](int s) { return own_.values[s]; });
-      return from_seat(candidate, Axis::holder(k) & (Axis::members - 1));
+      return from_seat(candidate, Axis::holder(k));
     } else if constexpr (IsColumn) {
       const auto mine = deal<true>(axis_);
       return grid_.from_row(select(axis_, k, [&](int s) { return mine.values[s]; }), Axis::holder(k));
@@ -58,7 +58,7 @@ class register_line {
       const T* line = posted();
       return for_slots<T>(target, span_, [&](int s) {
         const int position = s * Target::members + target.seat;
-        return is_posted(position) ? observed(line + position, access::read) : T(0);
+        return is_posted(position) ? observed(line + target.seat + s * Target::members, access::read) : T(0);
       });
     } else if constexpr (IsColumn && ToRows) {
       return for_slots<T>(target, span_,
@@ -83,13 +83,12 @@ class register_line {
   /// A row slot spans `ratio` column slots, and a shuffle reads one of them.
   SMALTI_INLINE T from_several_slots(int row_slot, int seat) const {
     T value(0);
-    SMALTI_UNROLL
-    for (int t = 0; t < ratio; ++t) {
+    repeat<ratio>([&](int t) {
       const int s = row_slot * ratio + t;
-      if (s >= Axis::slots || !Axis::meets(span_, s)) continue;
+      if (s >= Axis::slots || !Axis::meets(span_, s)) return;
       const T candidate = from_seat(own_.values[s], seat & (Grid::cols - 1));
       value = (t == 0 || seat / Grid::cols == t) ? candidate : value;
-    }
+    });
     return value;
   }
 
@@ -102,12 +101,11 @@ class register_line {
     if (!has_posted_) {
       has_posted_ = true;
       post_ = claim_scratch<T, Axis::slots * Axis::members>();
-      const bool holds = grid_.stores() && (IsColumn ? grid_.col() : grid_.row()) == holder_;
-      SMALTI_UNROLL
-      for (int s = 0; s < Axis::slots; ++s) {
-        if (!Axis::meets(span_, s)) continue;
-        if (holds) observed(post_ + (s * Axis::members + axis_.seat), access::write) = own_.values[s];
-      }
+      const bool holds = grid_.stores() && (IsColumn ? grid_.col() : grid_.row()) == (holder_ & (across - 1));
+      repeat<Axis::slots>([&](int s) {
+        if (!Axis::meets(span_, s)) return;
+        if (holds) observed(post_ + axis_.seat + s * Axis::members, access::write) = own_.values[s];
+      });
       grid_.sync();
     }
     return post_;

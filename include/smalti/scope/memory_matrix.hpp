@@ -78,6 +78,11 @@ class memory_matrix {
     }
   }
 
+  template <class Span, class Down, class Across>
+  SMALTI_INLINE void subtract_product(Span span, const Down& down, const Across& across) {
+    update(cells(span, span), [&](place i, place j, scalar a) { return a - down[i] * across[j]; });
+  }
+
   template <class Region, class Change>
   SMALTI_INLINE void overwrite(Region where, Change change) {
     scope_.sync();

@@ -124,7 +124,7 @@ SMALTI_INLINE constexpr placement placement_of(workload work) {
 template <int Rows, int Cols, bool Reports, class Scope, class Body>
 SMALTI_INLINE int run_on(Scope scope, Body body) {
   int info = 0;
-  const auto run = [&](auto team) {
+  const auto run = [&](auto team) SMALTI_INLINE_LAMBDA {
     if constexpr (Reports) {
       info = body(team);
     } else {

@@ -34,7 +34,9 @@ class register_matrix {
   /// Reads the elements that the view stores.
   template <class View>
   SMALTI_INLINE void load(View from) {
-    for_stored<View::form>([&](place i, place j) { values_[i.slot][j.slot] = from.load(i.index, j.index); });
+    for_stored<View::form>([&](place i, place j) {
+      values_[i.slot][j.slot] = based(from, i, j).load(row_axis::first(i.slot), col_axis::first(j.slot));
+    });
   }
 
   /// Writes the elements that the view stores, if `wanted`.
@@ -42,10 +44,11 @@ class register_matrix {
   SMALTI_INLINE void store(View to, bool wanted = true) const {
     grid_.sync();  // Copies of the grid may still be reading, and exchanged rows land where others read.
     if (!wanted || !grid_.stores()) return;
-    for_stored<View::form>([&](place i, place j) { to.store(i.index, j.index, own(i, j)); });
+    for_stored<View::form>(
+        [&](place i, place j) { based(to, i, j).store(row_axis::first(i.slot), col_axis::first(j.slot), own(i, j)); });
   }
 
-  /// Step k, made ready to name a row.
+  /// step k, made ready to name a row.
   SMALTI_INLINE step locate(step k) const { return rows_.locate(grid_, k); }
 
   template <class Span>
@@ -79,13 +82,25 @@ class register_matrix {
   /// Sets each of my elements a of the region to change(i, j, a). The region holds no line that is in use.
   template <class RowSpan, class ColSpan, unsigned Form, class Change>
   SMALTI_INLINE void update(region<RowSpan, ColSpan, Form> where, Change change) {
-    for_each_slot<Form>(where.rows, where.cols, [&](place i, place j) {
-      const T changed = change(i, j, own(i, j));
-      if (rows_.has(where.rows, i.slot) && cols_.has(where.cols, j.slot)) values_[i.slot][j.slot] = changed;
+    const auto in_row = membership(rows_, where.rows);
+    const auto in_col = membership(cols_, where.cols);
+    for_each_slot<Form>([&](place i, place j) {
+      const T old = own(i, j);
+      const T changed = change(i, j, old);
+      // With a branch here, the optimiser ends up keeping two or three copies of each element.
+      set_own(i, j, (in_row[i] & in_col[j]) != 0 ? changed : old);
     });
   }
 
-  /// The same for a region that holds lines in use, which this ends.
+  /// A(i, j) -= down[i] * across[j] for i and j in the span. The other rows get a multiplier of zero, since testing
+  /// each element would double the cost in double precision.
+  template <class Span, class Down, class Across>
+  SMALTI_INLINE void subtract_product(Span span, const Down& down, const Across& across) {
+    const auto factor = for_slots<T>(rows_, span, [&](int r) { return rows_.has(span, r) ? down.values[r] : T(0); });
+    update(cells(unchecked<Span>{span}, span), [&](place i, place j, T a) { return a - factor[i] * across[j]; });
+  }
+
+  /// The same as `update` for a region that holds lines in use, which this ends.
   template <class Region, class Change>
   SMALTI_INLINE void overwrite(Region where, Change change) {
     update(where, change);
@@ -99,16 +114,14 @@ class register_matrix {
   template <class Column, class Span>
   SMALTI_INLINE int largest(const Column& column, Span span) const {
     real_of<T> best = 0;
-    SMALTI_UNROLL
-    for (int r = 0; r < row_axis::slots; ++r) {
+    repeat<row_axis::slots>([&](int r) {
       if (rows_.has(span, r)) best = arch::larger(best, arch::abs(column.values[r]));
-    }
+    });
     best = grid_.column_max(best);
     int from_end = 0;
-    SMALTI_UNROLL
-    for (int r = 0; r < row_axis::slots; ++r) {
+    repeat<row_axis::slots>([&](int r) {
       if (rows_.has(span, r) && !(arch::abs(column.values[r]) < best)) from_end = max(from_end, Rows - rows_.index(r));
-    }
+    });
     return Rows - grid_.column_max(from_end);
   }
 
@@ -126,7 +139,7 @@ class register_matrix {
   /// Calls visit(i, j) for each of my elements that Form stores, padding aside.
   template <unsigned Form, class Visit>
   SMALTI_INLINE void for_stored(Visit visit) const {
-    for_each_slot<Form>(every(), every(), [&](place i, place j) {
+    for_each_slot<Form>([&](place i, place j) {
       const bool surely = form::stores(Form, row_axis::first(i.slot), col_axis::last(j.slot)) &&
                           form::stores(Form, row_axis::last(i.slot), col_axis::first(j.slot));
       const bool is_real = rows_.is_real(i.slot) && cols_.is_real(j.slot);
@@ -137,19 +150,22 @@ class register_matrix {
   SMALTI_INLINE void set_own(place i, place j, T value) { values_[i.slot][j.slot] = value; }
 
  private:
-  /// Visits the slots that both spans, and the triangle of Form, may touch in some member.
-  template <unsigned Form, class RowSpan, class ColSpan, class Visit>
-  SMALTI_INLINE void for_each_slot(RowSpan row_span, ColSpan col_span, Visit visit) const {
-    SMALTI_UNROLL
-    for (int c = 0; c < col_axis::slots; ++c) {
-      if (!col_axis::meets(col_span, c)) continue;
-      SMALTI_UNROLL
-      for (int r = 0; r < row_axis::slots; ++r) {
-        const bool in_triangle = form::stores(Form, row_axis::last(r), col_axis::first(c)) ||
-                                 form::stores(Form, row_axis::first(r), col_axis::last(c));
-        if (in_triangle && row_axis::meets(row_span, r)) visit(place{r, rows_.index(r)}, place{c, cols_.index(c)});
+  /// Visits the slots in which some member has an element that Form stores.
+  template <unsigned Form, class Visit>
+  SMALTI_INLINE void for_each_slot(Visit visit) const {
+    repeat<row_axis::slots * col_axis::slots>([&](int slot) {
+      const int r = slot % row_axis::slots;
+      const int c = slot / row_axis::slots;
+      if (form::stores(Form, row_axis::last(r), col_axis::first(c)) ||
+          form::stores(Form, row_axis::first(r), col_axis::last(c))) {
+        visit(place{r, rows_.index(r)}, place{c, cols_.index(c)});
       }
-    }
+    });
+  }
+
+  template <class View>
+  SMALTI_INLINE View based(View A, place i, place j) const {
+    return A.moved(rows_.base(i.slot), cols_.base(j.slot));
   }
 
   Grid grid_;
@@ -161,8 +177,7 @@ class register_matrix {
 /// Applies `map` to what by_rows or by_columns dealt.
 template <class T, int Slots, class Map>
 SMALTI_INLINE slot_values<T, Slots> mapped(slot_values<T, Slots> dealt, Map map) {
-  SMALTI_UNROLL
-  for (int s = 0; s < Slots; ++s) dealt.values[s] = map(dealt.values[s]);
+  repeat<Slots>([&](int s) { dealt.values[s] = map(dealt.values[s]); });
   return dealt;
 }
 

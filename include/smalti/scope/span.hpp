@@ -63,6 +63,12 @@ SMALTI_INLINE constexpr span<relation::from> from(step k) { return {k}; }
 SMALTI_INLINE constexpr span<relation::before> before(step k) { return {k}; }
 SMALTI_INLINE constexpr span<relation::through> through(step k) { return {k}; }
 
+/// The rows of a span, for a change that leaves all other rows as they are. Registers then need no test.
+template <class Span>
+struct unchecked : Span {
+  SMALTI_INLINE constexpr bool covers(int /*first*/, int /*last*/) const { return true; }
+};
+
 /// The elements in both spans. If Form names a triangle, the other one is left alone in memory, and holds junk in
 /// registers, where that saves a test.
 template <class RowSpan, class ColSpan, unsigned Form = form::general>

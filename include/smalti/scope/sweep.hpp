@@ -1,0 +1,65 @@
+// The loop over the steps of an algorithm.
+#pragma once
+
+#include <smalti/scope/span.hpp>
+
+namespace smalti::detail {
+
+enum class direction { forward, backward };
+
+/// Up to so many steps, a sweep is unrolled in full.
+inline constexpr int longest_unrolled_sweep = 16;
+
+/// Calls body(k) for each index within the bounds of k.
+template <direction Direction, class Step, class Body>
+SMALTI_INLINE void sweep_within(Step k, Body& body) {
+  SMALTI_NO_UNROLL
+  for (int t = 0; t <= k.high - k.low; ++t) {
+    k.index = Direction == direction::forward ? k.low + t : k.high - t;
+    body(k);
+  }
+}
+
+// nvcc gives up on unrolling a loop, and on inlining a lambda that has several callers, once either is large. So it
+// gets short loops, each of which passes its own type of step and thereby has a copy of the (generic) body to itself.
+#ifdef __CUDA_ARCH__
+inline constexpr int groups_in_a_loop = 4;
+#else
+inline constexpr int groups_in_a_loop = 1 << 16;
+#endif
+
+template <int Loop>
+struct step_of_loop : step {};
+
+/// Calls body(k) for each of Count steps. Width neighbouring steps differ only in which member holds the line, and name
+/// the same registers. A long sweep leaves each such group as a loop, which keeps it within the instruction cache.
+template <direction Direction, int Count, int Width, int Done = 0, class Body>
+SMALTI_INLINE void sweep_grid(Body body) {
+  constexpr int width = Count <= longest_unrolled_sweep ? 1 : Width;
+  constexpr int groups = ceil_div(Count, width);
+  constexpr int end = min(Done + groups_in_a_loop, groups);
+  SMALTI_UNROLL
+  for (int g = Done; g < end; ++g) {
+    const int low = (Direction == direction::forward ? g : groups - 1 - g) * width;
+    const step_of_loop<Done> first{{low, low, min(low + width, Count) - 1}};
+    if constexpr (width == 1) {
+      body(first);
+    } else {
+      sweep_within<Direction>(first, body);
+    }
+  }
+  if constexpr (end < groups) sweep_grid<Direction, Count, Width, end>(body);
+}
+
+/// Calls body(k) for the steps 0 to count - 1, or the reverse. The body takes `auto`. On a grid, Count is the static
+/// count.
+template <direction Direction, int Count, class Team, class Body>
+SMALTI_INLINE void sweep(Team /*team*/, [[maybe_unused]] int count, Body body) {
+  if constexpr (Team::is_grid) {
+    sweep_grid<Direction, Count, Team::cols>(body);
+  } else {
+    sweep_within<Direction>(step{0, 0, count - 1}, body);
+  }
+}
+
+}  // namespace smalti::detail
