@@ -19,7 +19,8 @@ using limits = std::numeric_limits<T>;
 
 template <class T>
 struct values {
-  T x, abs, sqrt, larger, not_a_number, estimate_reciprocal, quick_reciprocal, reciprocal, reciprocal_root;
+  T x, abs, sqrt, larger, not_a_number, estimate_reciprocal, quick_reciprocal, close_reciprocal, reciprocal,
+      reciprocal_root;
 };
 
 template <class T>
@@ -31,10 +32,11 @@ struct evaluate {
     return {x,
             arch::abs(x),
             arch::sqrt(x),
-            arch::larger(T(1), x),
+            T(arch::larger(1.0F, static_cast<float>(x))),
             arch::not_a_number<T>(),
             arch::estimate_reciprocal(x),
             arch::quick_reciprocal(x),
+            arch::close_reciprocal(x),
             arch::reciprocal(x),
             arch::reciprocal_root(x)};
   }
@@ -92,7 +94,7 @@ TEST_P(ArchMath, TheExactFunctionsAreExact) {
   for_both_types(where(), [](const auto& found) {
     EXPECT_TRUE(identical(found.abs, std::fabs(found.x)));
     EXPECT_TRUE(identical(found.sqrt, std::sqrt(found.x)));
-    EXPECT_EQ(found.larger, std::fmax(1, found.x));
+    EXPECT_EQ(found.larger, std::fmax(1.0F, static_cast<float>(found.x)));
     EXPECT_TRUE(std::isnan(found.not_a_number));
   });
 }
@@ -110,6 +112,7 @@ TEST_P(ArchMath, ReciprocalsAreWithinOneUlp) {
     if (!has_normal_reciprocal(found.x)) return;
     const long double exact = 1.0L / found.x;
     EXPECT_LE(ulps(found.quick_reciprocal, exact), 1);
+    EXPECT_LE(ulps(found.close_reciprocal, exact), 1);
     EXPECT_LE(ulps(found.reciprocal, exact), 1);
   });
 }
@@ -118,13 +121,16 @@ TEST_P(ArchMath, ReciprocalsAreWithinOneUlp) {
 TEST_P(ArchMath, TheFullReciprocalRoundsCorrectlyAllButRarely) {
   int cases = 0;
   int misses = 0;
+  int close_misses = 0;
   for_both_types(where(), [&](const auto& found) {
     if (!has_normal_reciprocal(found.x) || std::ilogb(std::nextafter(found.x, 2 * found.x)) > std::ilogb(found.x))
       return;
     ++cases;
     if (found.reciprocal != 1 / found.x) ++misses;
+    if (found.close_reciprocal != 1 / found.x) ++close_misses;
   });
   EXPECT_LT(misses, cases / 10000);
+  EXPECT_LT(close_misses, cases / 100);
 }
 
 TEST_P(ArchMath, TheFullReciprocalTakesZeroInfinityAndNan) {

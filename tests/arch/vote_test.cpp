@@ -70,13 +70,7 @@ template <class T>
 struct find_largest {
   const T* values;
 
-  SMALTI_HOST_DEVICE T operator()(int number) const {
-    if constexpr (std::is_same_v<T, unsigned>) {
-      return arch::warp_max(values[number]);
-    } else {
-      return arch::warp_max_nonnegative(values[number]);
-    }
-  }
+  SMALTI_HOST_DEVICE T operator()(int number) const { return arch::warp_max(values[number]); }
 };
 
 /// Each of 32 warps gets the 32 values in another rotation.
@@ -93,24 +87,6 @@ TEST_P(ArchVote, TheLargestWordIsUnsigned) {
   check_largest<unsigned>(where(), [&](int) { return random(); });
   check_largest<unsigned>(where(), [](int lane) { return lane == 0 ? 0x80000000U : 0x7fffffffU; });
   check_largest<unsigned>(where(), [](int) { return 0U; });
-}
-
-template <class T>
-void check_largest_number(const support::executor& where) {
-  using limits = std::numeric_limits<T>;
-  std::mt19937 random(1);
-  check_largest<T>(where, [&](int lane) { return std::ldexp(std::uniform_real_distribution<T>()(random), lane % 5); });
-  // In a double these differ in the low word alone. Then the smaller numbers have the larger low words.
-  check_largest<T>(where, [](int lane) { return 1 + lane * limits::epsilon(); });
-  check_largest<T>(where, [](int lane) { return 2 - lane * limits::epsilon(); });
-  check_largest<T>(where, [](int lane) { return lane * limits::denorm_min(); });
-  check_largest<T>(where, [](int lane) { return lane == 0 ? limits::infinity() : limits::max(); });
-  check_largest<T>(where, [](int) { return T(0); });
-}
-
-TEST_P(ArchVote, TheLargestNonnegativeNumberIsExact) {
-  check_largest_number<float>(where());
-  check_largest_number<double>(where());
 }
 
 }  // namespace

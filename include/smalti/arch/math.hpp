@@ -4,6 +4,10 @@
 
 #include <smalti/core/scalar.hpp>
 
+#ifndef __CUDACC_RTC__
+#include <cstring>
+#endif
+
 #ifdef __CUDA_ARCH__
 #define SMALTI_DETAIL_LIBM(name) ::name
 #else
@@ -12,17 +16,29 @@
 
 namespace smalti::detail::arch {
 
+template <class To, class From>
+SMALTI_INLINE To bit_cast(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to{};
+  memcpy(&to, &from, sizeof(to));
+  return to;
+}
+
 SMALTI_INLINE float abs(float x) { return SMALTI_DETAIL_LIBM(fabsf)(x); }
 SMALTI_INLINE double abs(double x) { return SMALTI_DETAIL_LIBM(fabs)(x); }
 SMALTI_INLINE float sqrt(float x) { return SMALTI_DETAIL_LIBM(sqrtf)(x); }
 SMALTI_INLINE double sqrt(double x) { return SMALTI_DETAIL_LIBM(sqrt)(x); }
 
-/// The larger of two numbers. `a` is not NaN, and a NaN in `b` loses.
-SMALTI_INLINE float larger(float a, float b) { return SMALTI_DETAIL_LIBM(fmaxf)(a, b); }
-template <class T>
-SMALTI_INLINE T larger(T a, T b) {
-  return b > a ? b : a;
+/// |x| as two words that order as it does, the leading one first. A float is its own, and only, word.
+SMALTI_INLINE float leading_word(float x) { return abs(x); }
+SMALTI_INLINE unsigned leading_word(double x) {
+  return static_cast<unsigned>(bit_cast<unsigned long long>(x) >> 32) & 0x7fffffffU;
 }
+SMALTI_INLINE unsigned trailing_word(double x) { return static_cast<unsigned>(bit_cast<unsigned long long>(x)); }
+
+/// The larger of two words. A NaN loses.
+SMALTI_INLINE float larger(float a, float b) { return SMALTI_DETAIL_LIBM(fmaxf)(a, b); }
+SMALTI_INLINE unsigned larger(unsigned a, unsigned b) { return max(a, b); }
 
 template <class T>
 SMALTI_INLINE T not_a_number() {
@@ -71,6 +87,17 @@ SMALTI_INLINE double quick_reciprocal(double x) {
 #endif
   return r;
 }
+
+/// The same, and correctly rounded for all but one number in a hundred. The quick one of a double already is.
+SMALTI_INLINE float close_reciprocal(float x) {
+  float r = quick_reciprocal(x);
+#ifdef __CUDA_ARCH__
+  r = fmaf(r, fmaf(-x, r, 1), r);
+#endif
+  return r;
+}
+
+SMALTI_INLINE double close_reciprocal(double x) { return quick_reciprocal(x); }
 
 /// The same with a last Newton step, which rounds correctly in all but rare cases. Zero and infinity are legal too.
 template <class T>

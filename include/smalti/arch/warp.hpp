@@ -101,21 +101,4 @@ SMALTI_INLINE unsigned warp_max(unsigned word, [[maybe_unused]] source_line wher
 #endif
 }
 
-/// The largest value in the whole warp, if none is negative: such numbers order as their words do, highest word first.
-template <class T>
-SMALTI_INLINE T warp_max_nonnegative(T value) {
-  constexpr int count = sizeof(T) / 4;
-  unsigned words[count];
-  memcpy(words, &value, sizeof(T));
-  bool leads = true;
-  repeat<count>([&](int done) {
-    unsigned& word = words[count - 1 - done];
-    const unsigned largest = warp_max(leads ? word : 0);
-    leads = leads && word == largest;
-    word = largest;
-  });
-  memcpy(&value, words, sizeof(T));
-  return value;
-}
-
 }  // namespace smalti::detail::arch

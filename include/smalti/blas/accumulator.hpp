@@ -64,7 +64,7 @@ class fma_accumulator {
   template <class Left, class Right>
   SMALTI_INLINE void add_product(Left A, Right B) {
     constexpr int depth = Left::static_cols;
-    [[maybe_unused]] constexpr int unrolled = depth == dynamic ? 2 : max(depth * Rows * Cols <= 1024 ? depth : 4, 1);
+    [[maybe_unused]] constexpr int unrolled = depth == dynamic ? 2 : max(depth * Rows * Cols <= 2304 ? depth : 4, 1);
     const T* runs[Rows / Run];
     const T* columns[Cols];
     repeat<Rows / Run>([&](int r) { runs[r] = start_of(A, i_, seat_.row * Run, r, seat_.down * Run, Run); });

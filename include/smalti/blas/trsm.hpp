@@ -7,31 +7,46 @@
 namespace smalti {
 namespace detail {
 
-/// One step of substitution: divides row k of B, and subtracts multiples of it from the rows of `rest`.
-template <class Sides, class Span, class Multipliers, class Divide>
-SMALTI_INLINE void eliminate(Sides& B, step k, Span rest, const Multipliers& multipliers, Divide divide) {
+/// One step of substitution: row k of B, divided by its diagonal element, is an unknown that leaves the rows of `rest`.
+/// Row k itself stays undivided until divide_rows, which keeps that work off the path from one step to the next.
+template <class Sides, class Span, class Multipliers, class Divisors>
+SMALTI_INLINE void eliminate(Sides& B, step k, Span rest, const Multipliers& multipliers, const Divisors& divisors) {
   using T = typename Sides::scalar;
-  const auto x = mapped(B.by_columns(B.row(k, every())), divide);
+  const auto x = B.by_columns(B.row(k, every(), divisors));
   B.update(cells(rest, every()), [&](place i, place j, T b) { return b - multipliers[i] * x[j]; });
-  B.overwrite(cells(at(k), every()), [&](place /*i*/, place j, T /*b*/) { return x[j]; });
 }
 
-/// B = inverse(A) B for the triangle of A that Form names. Views reduce all other cases to these.
-template <unsigned Form, template <class> class Divisor = divisor, class Triangle, class Sides>
-SMALTI_INLINE void substitute(const Triangle& A, Sides& B) {
+template <class Sides, class Divisors>
+SMALTI_INLINE void divide_rows(Sides& B, const Divisors& divisors) {
+  B.overwrite(cells(every(), every()), [&](place i, place /*j*/, typename Sides::scalar b) { return divisors[i](b); });
+}
+
+/// A Divisor for each of my rows of B, from the diagonal of A.
+template <class Divisor, class Triangle, class Sides>
+SMALTI_INLINE auto divisors_of(const Triangle& A, const Sides& B) {
+  using T = typename Sides::scalar;
+  return mapped(B.by_rows(A.diagonal()), [](T d) { return Divisor(d); });
+}
+
+/// B = inverse(A) B for the triangle of A that Form names, given what to divide by on its diagonal.
+template <unsigned Form, class Triangle, class Sides, class Divisors>
+SMALTI_INLINE void substitute(const Triangle& A, Sides& B, const Divisors& divisors) {
   constexpr bool is_lower = (Form & form::lower) != 0;
-  using rest_span = span<is_lower ? relation::after : relation::before>;
-  using column_span = span<is_lower ? relation::from : relation::through>;
-  sweep<is_lower ? direction::forward : direction::backward, Sides::static_rows>(B.team(), B.rows(), [&](auto next) {
-    const step k = B.locate(next);
-    if constexpr ((Form & form::unit_diagonal) != 0) {
-      eliminate(B, k, rest_span{k}, B.by_rows(A.column(k, rest_span{k})), unchanged{});
-    } else {
-      auto column = A.column(k, column_span{k});
-      const auto multipliers = B.by_rows(column);
-      eliminate(B, k, rest_span{k}, multipliers, Divisor<typename Sides::scalar>(column.at(k)));
-    }
+  using rest = span<is_lower ? relation::after : relation::before>;
+  sweep<is_lower ? direction::forward : direction::backward, Sides::static_rows>(B.team(), B.rows(), [&](auto k) {
+    eliminate(B, B.locate(k), rest{k}, B.by_rows(A.column(k, rest{k})), divisors);
   });
+  if constexpr ((Form & form::unit_diagonal) == 0) divide_rows(B, divisors);
+}
+
+/// The same with the diagonal that Form names. Views reduce all other cases to these.
+template <unsigned Form, class Triangle, class Sides>
+SMALTI_INLINE void substitute(const Triangle& A, Sides& B) {
+  if constexpr ((Form & form::unit_diagonal) != 0) {
+    substitute<Form>(A, B, same_map<unchanged>{});
+  } else {
+    substitute<Form>(A, B, divisors_of<divisor<typename Sides::scalar>>(A, B));
+  }
 }
 
 /// LAPACK's info for a system's run-time extents, given the positions of A and B among the arguments.

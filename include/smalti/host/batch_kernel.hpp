@@ -46,13 +46,23 @@ struct staged_argument : Argument {
   SMALTI_INLINE auto item(void* area, index_t /*first*/, int slot) const { return Area(area)[slot]; }
 };
 
+template <class Team>
+SMALTI_INLINE constexpr int relay_bytes([[maybe_unused]] int threads) {
+  if constexpr (Team::is_grid) {
+    return threads / Team::rows * Team::relay_bytes;
+  } else {
+    return 0;
+  }
+}
+
 /// Routine is called as routine(team, items...), and what it returns goes to results[item] unless that is null.
 template <class Team, int Threads, int MinBlocks, class Routine, class Result, class... Arguments>
 struct batch_kernel : Arguments... {
   static constexpr int max_threads = Threads;
   static constexpr int min_blocks = MinBlocks;
   static constexpr int items = Threads / Team::static_size;
-  static constexpr int shared_bytes = (Arguments::bytes + ...);
+  static constexpr int staged_bytes = (Arguments::bytes + ...);
+  static constexpr int shared_bytes = staged_bytes + relay_bytes<Team>(Threads);
 
   Routine routine;
   Result* results;
@@ -61,7 +71,7 @@ struct batch_kernel : Arguments... {
   SMALTI_INLINE void operator()() const {
     const index_t first = index_t{block_index().x} * items;
     const int present = items == 1 ? 1 : static_cast<int>(min<index_t>(count - first, items));
-    if constexpr (shared_bytes != 0) {
+    if constexpr (staged_bytes != 0) {
       (Arguments::fetch(area<Arguments>(), first, present), ...);
       arch::commit_copies();
       arch::wait_for_copies();
@@ -78,7 +88,12 @@ struct batch_kernel : Arguments... {
   template <class Argument>
   SMALTI_INLINE static void* area() {
     constexpr int offset = ((Arguments::position < Argument::position ? Arguments::bytes : 0) + ...);
-    return shared_bytes == 0 ? nullptr : shared_memory<unsigned char>() + offset;
+    return staged_bytes == 0 ? nullptr : shared_memory<unsigned char>() + offset;
+  }
+
+  SMALTI_INLINE static void* relay(unsigned rank) {
+    if (Team::relay_bytes == 0) return nullptr;
+    return shared_memory<unsigned char>() + staged_bytes + rank / Team::rows * Team::relay_bytes;
   }
 
   SMALTI_INLINE void work(index_t first, int present) const {
@@ -92,7 +107,7 @@ struct batch_kernel : Arguments... {
     } else if (items == 1 || arch::ballot(arch::full_mask, has_item) != 0) {
       // Shuffles are cheapest in a warp that the compiler knows to be whole. So a vote decides for all its lanes, and a
       // team past the end of the batch repeats the last item and stores nothing.
-      call(Team(arch::full_mask, rank, has_item || Team::static_size >= arch::warp_size), first,
+      call(Team(arch::full_mask, rank, has_item || Team::static_size >= arch::warp_size, relay(rank)), first,
            min(slot, present - 1));
     }
   }

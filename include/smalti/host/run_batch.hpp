@@ -6,6 +6,7 @@
 
 #include <smalti/host/batch_kernel.hpp>
 #include <smalti/host/launch.hpp>
+#include <smalti/scope/relay.hpp>
 #include <smalti/tuning/planner.hpp>
 
 namespace smalti::detail {
@@ -121,8 +122,9 @@ status run_solver(Executor executor, Job work, First matrix, Roles... roles) {
   constexpr batch_plan plan =
       plan_solver({Kind, view::static_rows, view::static_cols, Sides, sizeof(typename view::scalar)});
   if constexpr (plan.rows != 0) {
-    return run_teams<grid<plan.rows, plan.cols>, plan.threads, plan.staged, plan.min_blocks>(executor, work, matrix,
-                                                                                             roles...);
+    constexpr int relay = relay_bytes_for(ceil_div(view::static_cols, plan.cols), sizeof(typename view::scalar));
+    return run_teams<grid<plan.rows, plan.cols, plan.relayed ? relay : 0>, plan.threads, plan.staged, plan.min_blocks>(
+        executor, work, matrix, roles...);
   } else {
     return run_general(executor, work, matrix, roles...);
   }

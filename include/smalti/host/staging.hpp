@@ -32,7 +32,8 @@ SMALTI_HOST_DEVICE constexpr staging_layout choose_layout(int rows, int cols, in
                                                           int grid_cols) {
   const int piece = arch::widest_access / element_bytes;
   const int column_pads = rows % piece == 0 && cols > 1 && grid_cols > 1 ? 4 : 0;
-  const int item_pads = rows * cols % piece == 0 ? 7 : 0;
+  const bool is_tiny = rows * cols * element_bytes <= 64;  // Then padding would split every other sector.
+  const int item_pads = rows * cols % piece == 0 && !is_tiny ? 7 : 0;
   if (cols == 1) grid_cols = 1;
   staging_layout best{rows, rows * cols};
   for (int c = 0; c <= column_pads && c * piece * 4 <= rows; ++c) {

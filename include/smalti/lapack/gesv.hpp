@@ -18,7 +18,7 @@ SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Side
       auto sides = hold<relabelled_axis>(team, B);
       const int info = factor_lu(factors, pivots, [&](auto k, const auto& column) {
         sides.follow_exchanges(factors);
-        eliminate(sides, k, after(k), column, unchanged{});
+        sides.subtract_product(after(k), every(), column, sides.by_columns(sides.row(k, every())));
       });
       substitute<form::upper>(factors, sides);
       write_back(factors, A);

@@ -22,9 +22,9 @@ SMALTI_INLINE int factor_lu(Matrix& A, Pivots pivots, Follower follow = {}) {
 
     const T pivot = column.at(k);
     const bool is_singular = pivot == T(0);  // Then the whole column is zero, and stays so.
-    const auto down = mapped(candidates, divisor<T>(is_singular ? T(1) : pivot));
+    const auto down = mapped(candidates, divisor<T, true>(is_singular ? T(1) : pivot));
     const auto across = A.by_columns(A.row(k, after(k)));
-    A.subtract_product(after(k), down, across);
+    A.subtract_product(after(k), after(k), down, across);
     A.overwrite(cells(after(k), at(k)), [&](place i, place /*j*/, T /*a*/) { return down[i]; });
 
     if (is_leader(A.team())) pivots.store(k.index, 0, chosen + 1);

@@ -17,12 +17,14 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B) {
       auto sides = hold(team, B);
       const int info = factor_cholesky(factor, no_pivot_floor{}, [&](auto k, const auto& column, auto divide) {
         if constexpr (is_transposed_tile<Matrix> == is_transposed_tile<Sides>) {
-          eliminate(sides, k, after(k), column, divide);
+          eliminate(sides, k, after(k), column, same_map<decltype(divide)>{divide});
         } else {  // The rows of the two lie along different sides of the grid.
-          eliminate(sides, k, after(k), sides.by_rows(factor.column(k, after(k))), divide);
+          eliminate(sides, k, after(k), sides.by_rows(factor.column(k, after(k))), same_map<decltype(divide)>{divide});
         }
       });
-      substitute<form::upper, root_divisor>(adjoint_of(factor), sides);
+      const auto roots = divisors_of<root_divisor<typename Matrix::scalar>>(factor, sides);
+      divide_rows(sides, roots);
+      substitute<form::upper>(adjoint_of(factor), sides, roots);
       write_back(factor, L);
       write_back(sides, B, info == 0);
       return info;

@@ -11,7 +11,9 @@ namespace smalti::detail {
 
 /// A scope with more members than the grid runs copies of it, of which only the first stores. A grid is itself a scope:
 /// routines take it as it is, which is how the batched kernels pin their arrangement.
-template <int Rows, int Cols>
+///
+/// With RelayBytes, each grid column has so much shared memory of its own to pass rows through.
+template <int Rows, int Cols, int RelayBytes = 0>
 class grid : public scope_base {
   static_assert(Rows <= arch::warp_size && Rows % Cols == 0, "A grid column lies in one warp, and is the longer side.");
 
@@ -19,12 +21,13 @@ class grid : public scope_base {
   static constexpr int rows = Rows;
   static constexpr int cols = Cols;
   static constexpr int static_size = Rows * Cols;
+  static constexpr int relay_bytes = RelayBytes;
   static constexpr bool is_grid = true;
   static constexpr bool spans_warps = static_size > arch::warp_size;
 
   /// `mask` names the lanes that run in step with the caller, and is 0 for a lone thread.
-  SMALTI_INLINE grid(unsigned mask, int rank, bool stores)
-      : mask_(mask), rank_(rank & (static_size - 1)), stores_(stores) {}
+  SMALTI_INLINE grid(unsigned mask, int rank, bool stores, void* relay = nullptr)
+      : mask_(mask), rank_(rank & (static_size - 1)), stores_(stores), relay_(relay) {}
 
   SMALTI_INLINE constexpr int size() const { return static_size; }
   SMALTI_INLINE int rank() const { return rank_; }
@@ -32,6 +35,7 @@ class grid : public scope_base {
   SMALTI_INLINE int col() const { return static_cast<int>(static_cast<unsigned>(rank_) / Rows); }
   SMALTI_INLINE unsigned mask() const { return mask_; }
   SMALTI_INLINE bool stores() const { return stores_; }
+  SMALTI_INLINE void* relay() const { return relay_; }
 
   SMALTI_INLINE void sync(source_line where = {}) const {
     if constexpr (spans_warps) {
@@ -65,13 +69,18 @@ class grid : public scope_base {
     }
   }
 
-  /// The largest value in a grid column. None is negative or NaN, and all grid columns pass the same ones.
-  template <class T>
-  SMALTI_INLINE T column_max(T value) const {
+  /// Whether the predicate holds in any lane that runs in step with the caller.
+  SMALTI_INLINE bool anywhere(bool predicate) const {
+    return Rows == 1 ? predicate : arch::ballot(mask_, predicate) != 0;
+  }
+
+  /// The largest word in a grid column. None is negative or NaN, and all grid columns pass the same ones.
+  template <class Word>
+  SMALTI_INLINE Word column_max(Word word) const {
     if constexpr (static_size >= arch::warp_size) {
-      return arch::warp_max_nonnegative(value);
+      return arch::bit_cast<Word>(arch::warp_max(arch::bit_cast<unsigned>(word)));
     } else {
-      return arch::butterfly<Rows>(mask_, value, [](T a, T b) { return arch::larger(a, b); });
+      return arch::butterfly<Rows>(mask_, word, [](Word a, Word b) { return arch::larger(a, b); });
     }
   }
 
@@ -79,11 +88,12 @@ class grid : public scope_base {
   unsigned mask_;
   int rank_;
   bool stores_;
+  void* relay_;
 };
 
-/// The Grid that the first members of `scope` form.
+/// The Grid that the first members of `scope` form. A scope that is a grid stays as it is.
 template <class Grid, class Scope>
-SMALTI_INLINE Grid grid_in(Scope scope) {
+SMALTI_INLINE conditional<Scope::is_grid, Scope, Grid> grid_in(Scope scope) {
   if constexpr (Scope::is_grid) {
     return scope;
   } else if constexpr (Scope::is_block) {

@@ -10,22 +10,41 @@
 namespace smalti::detail {
 
 /// A line of a view.
-template <class Vector, class Span>
+template <class Vector, class Span, class Map>
 struct memory_line {
   using scalar = typename Vector::scalar;
 
   Vector elements;
   Span span;
+  Map map;
 
-  SMALTI_INLINE scalar at(step k) const { return elements.load(k.index); }
+  SMALTI_INLINE scalar at(step k) const { return map(elements.load(k.index)); }
 
   template <bool ToRows, class Axis>
   SMALTI_INLINE auto deal(const Axis& axis) const {
     return for_slots<scalar>(axis, span, [&](int s) {
-      return axis.is_real(s) && axis.has(span, s) ? elements.moved(axis.base(s), 0).load(Axis::first(s)) : scalar(0);
+      return axis.is_real(s) && axis.has(span, s) ? map(elements.moved(axis.base(s), 0).load(Axis::first(s)))
+                                                  : scalar(0);
     });
   }
 };
+
+/// For each slot, the value of the member in the caller's grid row and in grid column owners[slot].
+template <class Grid, class T, int Slots>
+SMALTI_INLINE slot_values<T, Slots> from_owners(Grid grid, slot_values<T, Slots> mine, slot_values<int, Slots> owners) {
+  if constexpr (Grid::spans_warps) {
+    T* post = claim_scratch<T, Slots * Grid::rows>() + grid.row();
+    repeat<Slots>([&](int s) {
+      if (grid.stores() && grid.col() == owners.values[s])
+        observed(post + s * Grid::rows, access::write) = mine.values[s];
+    });
+    grid.sync();
+    repeat<Slots>([&](int s) { mine.values[s] = observed(post + s * Grid::rows, access::read); });
+  } else if constexpr (Grid::cols > 1) {
+    repeat<Slots>([&](int s) { mine.values[s] = grid.from_member(mine.values[s], grid.row(), owners.values[s]); });
+  }
+  return mine;
+}
 
 /// A line in the registers of one grid column (or row). Within a warp it travels by shuffles, and between warps through
 /// the block's scratch, so it must be used up before the next line is.

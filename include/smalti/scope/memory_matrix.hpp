@@ -4,6 +4,7 @@
 // taking a line waits for earlier writes, and `overwrite` waits for the line's readers.
 #pragma once
 
+#include <smalti/arch/math.hpp>
 #include <smalti/core/matrix.hpp>
 #include <smalti/scope/line.hpp>
 
@@ -15,7 +16,7 @@ struct lazy_values {
   Vector elements;
   Map map;
 
-  SMALTI_INLINE typename Vector::scalar operator[](place where) const { return map(elements.load(where.index)); }
+  SMALTI_INLINE auto operator[](place where) const { return map(elements.load(where.index)); }
 };
 
 template <class Vector, class First, class Map>
@@ -45,17 +46,25 @@ class memory_matrix {
 
   template <class Span>
   SMALTI_INLINE auto column(step k, Span span) const {
-    return line_of(smalti::column(view_, k.index), span);
+    return line_of(smalti::column(view_, k.index), span, unchanged{});
   }
 
-  template <class Span>
-  SMALTI_INLINE auto row(step k, Span span) const {
-    return line_of(smalti::row(view_, k.index), span);
+  template <class Span, class Maps = same_map<unchanged>>
+  SMALTI_INLINE auto row(step k, Span span, const Maps& maps = {}) const {
+    return line_of(smalti::row(view_, k.index), span, maps[place{0, k.index}]);
   }
 
-  template <class Vector, class Span>
-  SMALTI_INLINE lazy_values<Vector, unchanged> by_rows(memory_line<Vector, Span> line) const {
-    return {line.elements, {}};
+  SMALTI_INLINE auto diagonal() const {
+    constexpr bool is_known = View::static_row_stride != dynamic && View::static_col_stride != dynamic;
+    using elements = matrix_view<const scalar, static_rows, 1,
+                                 is_known ? View::static_row_stride + View::static_col_stride : dynamic, 0,
+                                 View::form & form::conjugated>;
+    return line_of(elements(view_.data(), rows(), 1, view_.row_stride() + view_.col_stride(), 0), every(), unchanged{});
+  }
+
+  template <class Vector, class Span, class Map>
+  SMALTI_INLINE lazy_values<Vector, Map> by_rows(memory_line<Vector, Span, Map> line) const {
+    return {line.elements, line.map};
   }
 
   template <class Line>
@@ -78,9 +87,9 @@ class memory_matrix {
     }
   }
 
-  template <class Span, class Down, class Across>
-  SMALTI_INLINE void subtract_product(Span span, const Down& down, const Across& across) {
-    update(cells(span, span), [&](place i, place j, scalar a) { return a - down[i] * across[j]; });
+  template <class RowSpan, class ColSpan, class Down, class Across>
+  SMALTI_INLINE void subtract_product(RowSpan row_span, ColSpan col_span, const Down& down, const Across& across) {
+    update(cells(row_span, col_span), [&](place i, place j, scalar a) { return a - down[i] * across[j]; });
   }
 
   template <class Region, class Change>
@@ -128,10 +137,10 @@ class memory_matrix {
     int row, down, col, across;
   };
 
-  template <class Vector, class Span>
-  SMALTI_INLINE memory_line<Vector, Span> line_of(Vector elements, Span span) const {
+  template <class Vector, class Span, class Map>
+  SMALTI_INLINE memory_line<Vector, Span, Map> line_of(Vector elements, Span span, Map map) const {
     scope_.sync();
-    return {elements, span};
+    return {elements, span, map};
   }
 
   Scope scope_;

@@ -34,13 +34,15 @@ struct mirror {
 
   template <class Span>
   SMALTI_INLINE auto column(step k, Span span) const {
-    return line<!Transposed>(k, span);
+    return line<!Transposed>(k, span, same_map<unchanged>{});
   }
 
-  template <class Span>
-  SMALTI_INLINE auto row(step k, Span span) const {
-    return line<Transposed>(k, span);
+  template <class Span, class Maps = same_map<unchanged>>
+  SMALTI_INLINE auto row(step k, Span span, const Maps& maps = {}) const {
+    return line<Transposed>(k, span, maps);
   }
+
+  SMALTI_INLINE auto diagonal() const { return seen_line(inner.diagonal()); }
 
   template <class Line>
   SMALTI_INLINE auto by_rows(Line&& line) const {
@@ -71,12 +73,22 @@ struct mirror {
  private:
   SMALTI_INLINE static scalar seen(scalar a) { return Conjugated ? conj(a) : a; }
 
-  template <bool IsColumn, class Span>
-  SMALTI_INLINE auto line(step k, Span span) const {
+  /// Maps for the stored values, from those for the values as they are seen.
+  template <class Maps>
+  struct stored_maps {
+    const Maps& maps;
+
+    SMALTI_INLINE auto operator[](place where) const {
+      return [map = maps[where]](scalar a) { return seen(map(seen(a))); };
+    }
+  };
+
+  template <bool IsColumn, class Span, class Maps>
+  SMALTI_INLINE auto line(step k, Span span, const Maps& maps) const {
     if constexpr (IsColumn) {
-      return seen_line(inner.column(k, span));
+      return seen_line(inner.column(k, span, stored_maps<Maps>{maps}));
     } else {
-      return seen_line(inner.row(k, span));
+      return seen_line(inner.row(k, span, stored_maps<Maps>{maps}));
     }
   }
 

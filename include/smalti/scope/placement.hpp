@@ -144,7 +144,7 @@ SMALTI_INLINE int run_on(Scope scope, Body body) {
     if (scope.rank() < arch::warp_size) run(grid_in<grid<Rows, Cols>>(scope));
     if constexpr (Reports) return broadcast(scope, info, 0);  // Its barrier publishes the results too.
   } else {
-    run(grid_in<grid<Rows, Cols>>(scope));
+    run(grid_in<grid<Rows, Cols>>(synced(scope)));
   }
   finish(scope);
   return info;

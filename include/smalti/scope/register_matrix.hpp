@@ -4,7 +4,9 @@
 // columns, update my elements. So one body serves every scope and every size.
 #pragma once
 
+#include <smalti/scope/largest.hpp>
 #include <smalti/scope/line.hpp>
+#include <smalti/scope/relay.hpp>
 
 namespace smalti::detail {
 
@@ -51,20 +53,39 @@ class register_matrix {
   /// step k, made ready to name a row.
   SMALTI_INLINE step locate(step k) const { return rows_.locate(grid_, k); }
 
-  template <class Span>
-  SMALTI_INLINE auto column(step k, Span span) const {
-    const auto mine = for_slots<T>(rows_, span, [&](int r) {  //
-      return select(cols_, k, [&](int c) { return values_[r][c]; });
+  /// Part of column k. Its holders first apply maps[j] to it, where j is their place for the column.
+  template <class Span, class Maps = same_map<unchanged>>
+  SMALTI_INLINE auto column(step k, Span span, const Maps& maps = {}) const {
+    const auto mine = for_slots<T>(rows_, span, [&](int r) {
+      return select(cols_, k, [&](int c) { return maps[place{c, k.index}](values_[r][c]); });
     });
     return register_line<true, T, Grid, row_axis, Span>(grid_, rows_, span, col_axis::holder(k), mine);
   }
 
-  template <class Span>
-  SMALTI_INLINE auto row(step k, Span span) const {
-    const auto mine = for_slots<T>(cols_, span, [&](int c) {  //
-      return select(rows_, k, [&](int r) { return values_[r][c]; });
+  /// Part of row k, likewise.
+  template <class Span, class Maps = same_map<unchanged>>
+  SMALTI_INLINE auto row(step k, Span span, [[maybe_unused]] const Maps& maps = {}) const {
+    constexpr int row_bytes = sizeof(values_[0]);
+    if constexpr (is_same<row_axis, relabelled_axis<Rows, Grid::rows>> && is_same<Maps, same_map<unchanged>> &&
+                  row_bytes > arch::widest_access && row_bytes <= Grid::relay_bytes) {
+      return relay_row(grid_, rows_, cols_, k, span, values_);
+    } else {
+      const auto mine = for_slots<T>(cols_, span, [&](int c) {
+        return select(rows_, k, [&](int r) { return maps[place{r, k.index}](values_[r][c]); });
+      });
+      return register_line<false, T, Grid, col_axis, Span>(grid_, cols_, span, row_axis::holder(k), mine);
+    }
+  }
+
+  /// The diagonal of a square matrix, as a column.
+  SMALTI_INLINE auto diagonal() const {
+    const auto owners = for_slots<int>(rows_, every(), [&](int r) { return rows_.index(r) & (Grid::cols - 1); });
+    const auto mine = for_slots<T>(rows_, every(), [&](int r) {
+      const step k{rows_.index(r), row_axis::first(r), row_axis::last(r)};
+      return select(cols_, k, [&](int c) { return values_[r][c]; });
     });
-    return register_line<false, T, Grid, col_axis, Span>(grid_, cols_, span, row_axis::holder(k), mine);
+    return register_line<true, T, Grid, row_axis, span<relation::any>>(grid_, rows_, every(), 0,
+                                                                       from_owners(grid_, mine, owners));
   }
 
   /// The elements of a line that match my rows.
@@ -92,12 +113,14 @@ class register_matrix {
     });
   }
 
-  /// A(i, j) -= down[i] * across[j] for i and j in the span. The other rows get a multiplier of zero, since testing
-  /// each element would double the cost in double precision.
-  template <class Span, class Down, class Across>
-  SMALTI_INLINE void subtract_product(Span span, const Down& down, const Across& across) {
-    const auto factor = for_slots<T>(rows_, span, [&](int r) { return rows_.has(span, r) ? down.values[r] : T(0); });
-    update(cells(unchecked<Span>{span}, span), [&](place i, place j, T a) { return a - factor[i] * across[j]; });
+  /// A(i, j) -= down[i] * across[j] in both spans. The other rows get a multiplier of zero, since testing each element
+  /// would double the cost in double precision. So if `across` is not finite, they become NaN too.
+  template <class RowSpan, class ColSpan, class Down, class Across>
+  SMALTI_INLINE void subtract_product(RowSpan row_span, ColSpan col_span, const Down& down, const Across& across) {
+    const auto factor =
+        for_slots<T>(rows_, row_span, [&](int r) { return rows_.has(row_span, r) ? down.values[r] : T(0); });
+    update(cells(unchecked<RowSpan>{row_span}, col_span),
+           [&](place i, place j, T a) { return a - factor[i] * across[j]; });
   }
 
   /// The same as `update` for a region that holds lines in use, which this ends.
@@ -113,16 +136,7 @@ class register_matrix {
   /// The first row of the span in which `column` has its largest magnitude. Any row may win against a NaN.
   template <class Column, class Span>
   SMALTI_INLINE int largest(const Column& column, Span span) const {
-    real_of<T> best = 0;
-    repeat<row_axis::slots>([&](int r) {
-      if (rows_.has(span, r)) best = arch::larger(best, arch::abs(column.values[r]));
-    });
-    best = grid_.column_max(best);
-    int from_end = 0;
-    repeat<row_axis::slots>([&](int r) {
-      if (rows_.has(span, r) && !(arch::abs(column.values[r]) < best)) from_end = max(from_end, Rows - rows_.index(r));
-    });
-    return Rows - grid_.column_max(from_end);
+    return first_largest(grid_, rows_, column, membership(rows_, span));
   }
 
   /// Needs a relabelled_axis. Lines of columns, and what was dealt from them, follow the exchange.
@@ -176,9 +190,10 @@ class register_matrix {
 
 /// Applies `map` to what by_rows or by_columns dealt.
 template <class T, int Slots, class Map>
-SMALTI_INLINE slot_values<T, Slots> mapped(slot_values<T, Slots> dealt, Map map) {
-  repeat<Slots>([&](int s) { dealt.values[s] = map(dealt.values[s]); });
-  return dealt;
+SMALTI_INLINE auto mapped(slot_values<T, Slots> dealt, Map map) {
+  slot_values<decltype(map(dealt.values[0])), Slots> result;
+  repeat<Slots>([&](int s) { result.values[s] = map(dealt.values[s]); });
+  return result;
 }
 
 }  // namespace smalti::detail

@@ -98,6 +98,14 @@ struct unchanged {
   }
 };
 
+/// One map for every place.
+template <class Map>
+struct same_map {
+  Map map;
+
+  SMALTI_INLINE Map operator[](place /*where*/) const { return map; }
+};
+
 /// The hook that does nothing.
 struct no_follower {
   template <class... Arguments>

@@ -15,7 +15,8 @@ struct batch_plan {
   int rows = 0, cols = 0;  // The grid that works on one item. With no rows, a general kernel does the work.
   int threads = 0;         // In a block
   staging staged = staging::none;
-  int min_blocks = 0;  // If not 0, limits the registers so that so many blocks share a multiprocessor
+  int min_blocks = 0;    // If not 0, limits the registers so that so many blocks share a multiprocessor
+  bool relayed = false;  // Whether pivot rows pass through shared memory
 };
 
 /// A product that is too large to stage whole: a block sums one piece of C, from slices of A and B.
