@@ -11,27 +11,26 @@ namespace detail {
 template <class Matrix, class Pivots, class Follower = no_follower>
 SMALTI_INLINE int factor_lu(Matrix& A, Pivots pivots, Follower follow = {}) {
   using T = typename Matrix::scalar;
-  int info = 0;
+  first_failure singular;
   sweep<direction::forward, min(Matrix::static_rows, Matrix::static_cols)>(A.team(), pivots.rows(), [&](auto next) {
     step k = next;
     auto column = A.column(k, from(k));
     const auto candidates = A.by_rows(column);
-    const int chosen = A.largest(candidates, from(k));
-    A.exchange_rows(k.index, chosen);
-    k = A.locate(k);
+    const step chosen = A.largest(candidates, from(k));
+    A.exchange_rows(k.index, chosen.index);
+    k.holder = chosen.holder;
 
     const T pivot = column.at(k);
-    const bool is_singular = pivot == T(0);  // Then the whole column is zero, and stays so.
-    const auto down = mapped(candidates, divisor<T, true>(is_singular ? T(1) : pivot));
+    const auto down = mapped(candidates, pivot_divisor<T>(pivot));
     const auto across = A.by_columns(A.row(k, after(k)));
     A.subtract_product(after(k), after(k), down, across);
     A.overwrite(cells(after(k), at(k)), [&](place i, place /*j*/, T /*a*/) { return down[i]; });
 
-    if (is_leader(A.team())) pivots.store(k.index, 0, chosen + 1);
-    if (info == 0 && is_singular) info = k.index + 1;
+    if (is_leader(A.team())) pivots.store(k.index, 0, chosen.index + 1);
+    singular.note(k, pivot == T(0));
     follow(k, down);
   });
-  return info;
+  return singular.info();
 }
 
 template <class Scope, class Matrix, class Pivots>

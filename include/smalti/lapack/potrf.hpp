@@ -24,7 +24,7 @@ SMALTI_INLINE int factor_cholesky(Matrix& A, [[maybe_unused]] Floor floor = {}, 
   using T = typename Matrix::scalar;
   using real = real_of<T>;
   constexpr bool has_floor = is_same<Floor, pivot_floor>;
-  int info = 0;
+  first_failure failure;
   sweep<direction::forward, Matrix::static_rows>(A.team(), A.rows(), [&](auto k) {
     // The column travels unscaled, so that its journey overlaps the square root.
     auto column = A.column(k, from(k));
@@ -39,10 +39,10 @@ SMALTI_INLINE int factor_cholesky(Matrix& A, [[maybe_unused]] Floor floor = {}, 
     A.overwrite(cells(from(k), at(k)), [&](place i, place /*j*/, T /*a*/) {
       return has_floor && i.index == k.index ? divide(pivot) : down[i];
     });
-    if (info == 0 && !(pivot * inverse_root > 0)) info = k.index + 1;  // Zero, negative, infinite or NaN
+    failure.note(k, !(pivot * inverse_root > 0));  // Zero, negative, infinite or NaN
     follow(k, down, divide);
   });
-  return info;
+  return failure.info();
 }
 
 /// The triangle that a symmetric routine reads, seen as a lower one.

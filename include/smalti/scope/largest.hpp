@@ -17,26 +17,28 @@ SMALTI_INLINE void keep_largest(Grid grid, slot_values<int, Slots>& racing, Word
   repeat<Slots>([&](int s) { racing.values[s] &= word(s) < best ? 0 : 1; });
 }
 
-/// The lowest index among the rows that are still `racing`.
+/// The first of the rows that are still `racing`, and the seat that holds it.
 template <class Grid, class Axis>
-SMALTI_INLINE int first_of(Grid grid, const Axis& rows, const slot_values<int, Axis::slots>& racing) {
+SMALTI_INLINE step first_of(Grid grid, const Axis& rows, const slot_values<int, Axis::slots>& racing) {
+  constexpr unsigned seats = Axis::members;
   unsigned inverted = 0;
   repeat<Axis::slots>([&](int s) {
-    if (racing.values[s] != 0) inverted = max(inverted, ~static_cast<unsigned>(rows.index(s)));
+    if (racing.values[s] != 0) inverted = max(inverted, ~static_cast<unsigned>(rows.seat) - rows.index(s) * seats);
   });
-  return static_cast<int>(~grid.column_max(inverted));
+  const unsigned first = ~grid.column_max(inverted);
+  return {static_cast<int>(first / seats), 0, Axis::extent - 1, static_cast<int>(first)};
 }
 
 /// The first of the `racing` rows in which the column has its largest magnitude.
 template <class Grid, class Axis, class T>
-SMALTI_INLINE int first_largest(Grid grid, const Axis& rows, const slot_values<T, Axis::slots>& column,
-                                slot_values<int, Axis::slots> racing) {
+SMALTI_INLINE step first_largest(Grid grid, const Axis& rows, const slot_values<T, Axis::slots>& column,
+                                 slot_values<int, Axis::slots> racing) {
   keep_largest(grid, racing, [&](int s) { return arch::leading_word(column.values[s]); });
-  int first = first_of(grid, rows, racing);
+  step first = first_of(grid, rows, racing);
   if constexpr (sizeof(T) > sizeof(unsigned)) {
     // The leading word of a double nearly always settles it.
     bool is_tied = false;
-    repeat<Axis::slots>([&](int s) { is_tied |= racing.values[s] != 0 && rows.index(s) != first; });
+    repeat<Axis::slots>([&](int s) { is_tied |= racing.values[s] != 0 && rows.index(s) != first.index; });
     if (grid.anywhere(is_tied)) {
       keep_largest(grid, racing, [&](int s) { return arch::trailing_word(column.values[s]); });
       first = first_of(grid, rows, racing);

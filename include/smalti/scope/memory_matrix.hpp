@@ -105,7 +105,7 @@ class memory_matrix {
   }
 
   template <class Column, class Span>
-  SMALTI_INLINE int largest(const Column& column, Span span) const {
+  SMALTI_INLINE step largest(const Column& column, Span span) const {
     struct candidate {
       real_of<scalar> magnitude;
       int index;
@@ -117,7 +117,7 @@ class memory_matrix {
     for (int i = span.begin() + scope_.rank(); i < span.end(rows()); i += scope_.size()) {
       best = better(best, {arch::abs(column[place{0, i}]), i});
     }
-    return reduce(scope_, best, better).index;
+    return {reduce(scope_, best, better).index, 0, rows() - 1};
   }
 
   SMALTI_INLINE void exchange_rows(int a, int b) {

@@ -58,7 +58,7 @@ SMALTI_INLINE constexpr int registers_for(workload work, placement grid) {
   return slots * work.scalar_bytes / 4;
 }
 
-inline constexpr int most_operand_registers = 168;
+inline constexpr int most_operand_registers = 170;
 inline constexpr int longest_register_side = 256;
 
 SMALTI_INLINE constexpr bool is_bounded(workload work) {

@@ -135,7 +135,7 @@ class register_matrix {
 
   /// The first row of the span in which `column` has its largest magnitude. Any row may win against a NaN.
   template <class Column, class Span>
-  SMALTI_INLINE int largest(const Column& column, Span span) const {
+  SMALTI_INLINE step largest(const Column& column, Span span) const {
     return first_largest(grid_, rows_, column, membership(rows_, span));
   }
 

@@ -11,7 +11,7 @@ namespace smalti::detail {
 struct step {
   int index;
   int low, high;   // low <= index <= high
-  int holder = 0;  // The grid row that holds matrix row `index` after exchanges. See relabelled_axis::locate.
+  int holder = 0;  // After row exchanges, the grid row (modulo their number) that holds matrix row `index`
 };
 
 /// One of a member's rows or columns: its number among the member's own, and in the matrix.
@@ -96,6 +96,18 @@ struct unchanged {
   SMALTI_INLINE T operator()(T x) const {
     return x;
   }
+};
+
+/// LAPACK's info for a sweep: 0, or the number from 1 of the first step that failed.
+class first_failure {
+ public:
+  SMALTI_INLINE void note(step k, bool failed) {
+    index_ = failed ? min(index_, static_cast<unsigned>(k.index)) : index_;
+  }
+  SMALTI_INLINE int info() const { return static_cast<int>(index_ + 1); }
+
+ private:
+  unsigned index_ = ~0U;
 };
 
 /// One map for every place.
