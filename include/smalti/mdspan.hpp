@@ -12,7 +12,7 @@ namespace detail {
 template <class Extents, int Rank>
 inline constexpr int mdspan_extent = Extents::static_extent(Rank) == cuda::std::dynamic_extent
                                          ? dynamic
-                                         : foreign_extent(Extents::static_extent(Rank));
+                                         : as_extent(Extents::static_extent(Rank));
 
 }  // namespace detail
 

@@ -104,6 +104,13 @@ void machine::observe(const void* address, int bytes, access kind, source_line w
   guarded([&] { checker_->observe(rank, {address, bytes, where}, kind, scheduler_.on_own_stack(address)); });
 }
 
+void machine::wrong_block_size(int named) {
+  guarded([&] {
+    throw fault("wrong block size", thread_name(rank) + " uses sm::block<" + std::to_string(named) +
+                                        ">, but the block has " + std::to_string(block_shape.count()) + " threads");
+  });
+}
+
 void machine::block_barrier(source_line where) {
   guarded([&] {
     if (checker_) checker_->close_references(rank);

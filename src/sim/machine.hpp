@@ -24,6 +24,7 @@ class machine final : public arch::simulated_thread {
   void run();
 
   void observe(const void* address, int bytes, access kind, source_line where) override;
+  void wrong_block_size(int named) override;
   void block_barrier(source_line where) override;
   const unsigned* meet(arch::warp_operation operation, unsigned mask, unsigned word, unsigned sources,
                        source_line where) override;

@@ -46,6 +46,13 @@ TEST(DivergentBarrier, TheWholeSentenceForAKernelThatCouldRunOnAGpu) {
                 std::to_string(half_barrier::line) + ", but thread 1 has exited without coming.");
 }
 
+TEST(WrongBlockSize, AScopeNamesMoreThreadsThanTheLaunchHas) {
+  expect_fault({"wrong block size", "sm::block<128>", "has 64 threads"}, {1, {8, 8}}, [](bool faulty) {
+    if (faulty) sm::reduce(sm::block<128>{}, 1);
+    sm::reduce(sm::block<64>{}, 1);
+  });
+}
+
 TEST(WrongMask, LeavesOutTheCaller) {
   expect_fault({"wrong mask", "thread 37 ", "mask 0xffffffdf", "its own lane 5"}, {1, 64},
                [](bool faulty) { BLAMED(arch::warp_barrier(faulty && rank() == 37 ? ~(1U << 5) : arch::full_mask)); });

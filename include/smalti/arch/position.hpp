@@ -38,6 +38,13 @@ SMALTI_INLINE int thread_rank() {
   return thread.x + shape.x * (thread.y + shape.y * thread.z);
 }
 
+/// The simulator holds the launch to this size. A GPU takes it on trust.
+SMALTI_INLINE void expect_block_size([[maybe_unused]] int threads) {
+#ifndef __CUDA_ARCH__
+  if (block_shape().count() != threads) simulated().wrong_block_size(threads);
+#endif
+}
+
 SMALTI_INLINE int lane() {
 #ifdef __CUDA_ARCH__
   int lane = 0;

@@ -28,6 +28,9 @@ class simulated_thread : public memory_observer {
   void* dynamic_shared = nullptr;  // Aligned to 16 bytes
   void* block_scratch = nullptr;   // block_scratch_bytes of it, aligned to 16 bytes
 
+  /// Reports a block scope that names another size than the launch has.
+  virtual void wrong_block_size(int named) = 0;
+
   virtual void block_barrier(source_line where) = 0;
 
   /// Waits for every lane of `mask`, and returns the 32 words that they brought, valid until this thread's next call.

@@ -41,13 +41,13 @@ SMALTI_INLINE void finish_reduction([[maybe_unused]] Scope scope) {
   SMALTI_DETAIL_REQUIRE_VECTOR(dot, y)   \
   SMALTI_DETAIL_REQUIRE_MATCH(dot, x, rows, y, rows)
 
-/// The sum of x(i) y(i), in every member. It is NaN if the lengths differ.
+/// The sum of x(i) y(i), in every member. It is NaN if the lengths differ or are negative.
 template <class Scope, class X, class Y, detail::if_scope<Scope> = 0>
 SMALTI_INLINE detail::scalar_for<X> dot(Scope scope, X&& x, Y&& y) {
   SMALTI_DETAIL_REQUIRE_DOT(x, y)
   {
     using T = detail::scalar_for<X>;
-    if (x.rows() != y.rows()) return detail::arch::not_a_number<T>();
+    if (x.rows() != y.rows() || x.rows() < 0) return detail::arch::not_a_number<T>();
     const T sum = detail::sum_of(scope, x.view(), y.view(), [](T a, T b) { return a * b; });
     detail::finish_reduction(scope);
     return sum;

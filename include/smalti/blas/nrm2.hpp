@@ -26,12 +26,14 @@ SMALTI_INLINE auto euclidean_norm(Scope scope, X x) {
 
 }  // namespace detail
 
-/// The Euclidean norm of x, in every member. It neither overflows nor underflows unless the result does.
+/// The Euclidean norm of x, in every member. It neither overflows nor underflows unless the result does. It is NaN if
+/// the length is negative.
 template <class Scope, class X, detail::if_scope<Scope> = 0>
 SMALTI_INLINE detail::real_of<detail::scalar_for<X>> nrm2(Scope scope, X&& x) {
   SMALTI_DETAIL_REQUIRE_INPUT(nrm2, x)
   SMALTI_DETAIL_REQUIRE_VECTOR(nrm2, x)
   {
+    if (x.rows() < 0) return detail::arch::not_a_number<detail::real_of<detail::scalar_for<X>>>();
     const auto norm = detail::euclidean_norm(scope, x.view());
     detail::finish_reduction(scope);
     return norm;

@@ -60,7 +60,7 @@ SMALTI_INLINE int system_misfit(Matrix A, int a_position, Sides B, int b_positio
 /// only if `b_matters`, and written only if `wanted`.
 template <class Matrix, class Scope, class Sides, class Solve>
 SMALTI_INLINE int solve_for(Scope scope, Sides B, bool b_matters, bool wanted, Solve solve) {
-  constexpr workload work{method::substitution, Sides::static_rows, Sides::static_rows, Sides::static_cols,
+  constexpr workload work{method::substitution, Sides::static_rows, Sides::static_rows, static_sides<Sides>,
                           sizeof(typename Sides::scalar)};
   constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
   return run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {

@@ -33,9 +33,17 @@ inline constexpr bool has_view = false;
 template <class T>
 inline constexpr bool has_view<T, decltype(void(declared<T>().view()))> = true;
 
+/// Whether an argument is a tile that dies with the call's expression, so that a view of it could dangle.
+template <class Operand, class = void>
+inline constexpr bool is_temporary_tile = false;
+template <class Operand>
+inline constexpr bool is_temporary_tile<Operand, decltype(void(Operand::owns_elements))> = true;
+
 /// A view of A whose form has lost the bits of Clear, and then had those of Flip flipped.
 template <unsigned Clear, unsigned Flip, class Operand>
-SMALTI_INLINE constexpr auto reformed(Operand& A) {
+SMALTI_INLINE constexpr auto reformed(Operand&& A) {
+  static_assert(!is_temporary_tile<Operand>,
+                "smalti::lower, upper, unit_diagonal, conjugated: A is a temporary tile. Give it a name first.");
   static_assert(has_view<Operand>,
                 "smalti::lower, upper, unit_diagonal, conjugated: A must be a view or a tile. Wrap a pointer in "
                 "sm::matrix first, and make a batch last.");
@@ -51,6 +59,8 @@ SMALTI_INLINE constexpr auto reformed(Operand& A) {
 /// The transpose of A. A triangle changes sides with it.
 template <class Operand>
 SMALTI_INLINE constexpr auto transposed(Operand&& A) {
+  static_assert(!detail::is_temporary_tile<Operand>,
+                "smalti::transposed: A is a temporary tile. Give it a name first.");
   static_assert(
       detail::has_view<Operand>,
       "smalti::transposed: A must be a view or a tile. Wrap a pointer in sm::matrix first, and make a batch last.");
@@ -64,31 +74,31 @@ SMALTI_INLINE constexpr auto transposed(Operand&& A) {
 /// The lower triangle of A, diagonal included.
 template <class Operand>
 SMALTI_INLINE constexpr auto lower(Operand&& A) {
-  return detail::reformed<detail::form::triangle, detail::form::lower>(A);
+  return detail::reformed<detail::form::triangle, detail::form::lower>(static_cast<Operand&&>(A));
 }
 
 /// The upper triangle of A, diagonal included.
 template <class Operand>
 SMALTI_INLINE constexpr auto upper(Operand&& A) {
-  return detail::reformed<detail::form::triangle, detail::form::upper>(A);
+  return detail::reformed<detail::form::triangle, detail::form::upper>(static_cast<Operand&&>(A));
 }
 
 /// A triangle whose diagonal counts as ones and is never read.
 template <class Operand>
 SMALTI_INLINE constexpr auto unit_diagonal(Operand&& A) {
-  return detail::reformed<detail::form::unit_diagonal, detail::form::unit_diagonal>(A);
+  return detail::reformed<detail::form::unit_diagonal, detail::form::unit_diagonal>(static_cast<Operand&&>(A));
 }
 
 /// The complex conjugate of A. For real types it reads as A does.
 template <class Operand>
 SMALTI_INLINE constexpr auto conjugated(Operand&& A) {
-  return detail::reformed<0, detail::form::conjugated>(A);
+  return detail::reformed<0, detail::form::conjugated>(static_cast<Operand&&>(A));
 }
 
 /// The conjugate transpose of A.
 template <class Operand>
 SMALTI_INLINE constexpr auto adjoint(Operand&& A) {
-  return conjugated(transposed(A));
+  return conjugated(transposed(static_cast<Operand&&>(A)));
 }
 
 }  // namespace smalti

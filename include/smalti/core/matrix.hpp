@@ -26,11 +26,20 @@ SMALTI_INLINE constexpr matrix_view<T, Size, 1, dynamic, 0> strided_vector(T* da
 
 template <int Rows, int Cols, class View>
 SMALTI_INLINE constexpr auto part(View A, int i, int j, int rows, int cols) {
-  static_assert(!is_pointer<typename View::scalar>,
-                "smalti::submatrix: A describes an array of pointers. Offset the pointers themselves.");
-  using result = matrix_view<typename View::element, Rows, Cols, View::static_row_stride, View::static_col_stride,
-                             View::form & form::conjugated>;
-  return result(A.address(i, j), rows, cols, A.row_stride(), A.col_stride());
+  static_assert(is_view<View>,
+                "smalti::submatrix, column, row: A must be a view. Take the part before you load or batch it.");
+  if constexpr (is_view<View>) {
+    static_assert(!is_pointer<typename View::scalar>,
+                  "smalti::submatrix: A describes an array of pointers. Offset the pointers themselves.");
+    static_assert((View::static_rows == dynamic || Rows <= View::static_rows) &&
+                      (View::static_cols == dynamic || Cols <= max(View::static_cols, 1)),
+                  "smalti::submatrix: the block is larger than A. Ask for fewer rows or columns.");
+    using result = matrix_view<typename View::element, Rows, Cols, View::static_row_stride, View::static_col_stride,
+                               View::form & form::conjugated>;
+    return result(A.address(i, j), rows, cols, A.row_stride(), A.col_stride());
+  } else {
+    return A;
+  }
 }
 
 }  // namespace detail
@@ -52,13 +61,14 @@ SMALTI_INLINE constexpr auto matrix(T* data, index_t leading) {
 
 /// A matrix of run-time size whose columns (or rows, if row-major) start `leading` elements apart.
 template <layout Layout = layout::column_major, class T>
-SMALTI_INLINE constexpr auto matrix(T* data, int rows, int cols, index_t leading) {
-  return detail::dense_view<Layout, dynamic, dynamic, dynamic>(data, rows, cols, leading);
+SMALTI_INLINE constexpr auto matrix(T* data, index_t rows, index_t cols, index_t leading) {
+  return detail::dense_view<Layout, dynamic, dynamic, dynamic>(data, detail::as_extent(rows), detail::as_extent(cols),
+                                                               leading);
 }
 
 /// A packed matrix of run-time size.
 template <layout Layout = layout::column_major, class T>
-SMALTI_INLINE constexpr auto matrix(T* data, int rows, int cols) {
+SMALTI_INLINE constexpr auto matrix(T* data, index_t rows, index_t cols) {
   return matrix<Layout>(data, rows, cols, Layout == layout::column_major ? rows : cols);
 }
 
@@ -70,8 +80,8 @@ SMALTI_INLINE constexpr auto vector(T* data) {
 
 /// A vector of adjacent elements, of run-time size.
 template <class T>
-SMALTI_INLINE constexpr matrix_view<T, dynamic, 1, 1, 0> vector(T* data, int size) {
-  return {data, size, 1, 1, 0};
+SMALTI_INLINE constexpr matrix_view<T, dynamic, 1, 1, 0> vector(T* data, index_t size) {
+  return {data, detail::as_extent(size), 1, 1, 0};
 }
 
 /// A vector whose elements lie `increment` apart. As in BLAS, `data` is the lowest address even if increment < 0.
@@ -82,29 +92,30 @@ SMALTI_INLINE constexpr auto vector(T* data, index_t increment) {
 
 /// The same, of run-time size.
 template <class T>
-SMALTI_INLINE constexpr auto vector(T* data, int size, index_t increment) {
-  return detail::strided_vector<dynamic>(data, size, increment);
+SMALTI_INLINE constexpr auto vector(T* data, index_t size, index_t increment) {
+  return detail::strided_vector<dynamic>(data, detail::as_extent(size), increment);
 }
 
 /// The Rows x Cols block of A that starts at (i, j). It is a general matrix even if A is a triangle.
 template <int Rows, int Cols, class View>
 SMALTI_INLINE constexpr auto submatrix(View A, int i, int j) {
-  static_assert((View::static_rows == dynamic || Rows <= View::static_rows) &&
-                    (View::static_cols == dynamic || Cols <= View::static_cols),
-                "smalti::submatrix: the block is larger than A. Ask for fewer rows or columns.");
   return detail::part<Rows, Cols>(A, i, j, Rows, Cols);
 }
 
 /// The same, of run-time size.
 template <class View>
-SMALTI_INLINE constexpr auto submatrix(View A, int i, int j, int rows, int cols) {
-  return detail::part<dynamic, dynamic>(A, i, j, rows, cols);
+SMALTI_INLINE constexpr auto submatrix(View A, int i, int j, index_t rows, index_t cols) {
+  return detail::part<dynamic, dynamic>(A, i, j, detail::as_extent(rows), detail::as_extent(cols));
 }
 
 /// Column j of A, as a vector.
 template <class View>
 SMALTI_INLINE constexpr auto column(View A, int j) {
-  return detail::part<View::static_rows, 1>(A, 0, j, A.rows(), 1);
+  if constexpr (detail::is_view<View>) {
+    return detail::part<View::static_rows, 1>(A, 0, j, A.rows(), 1);
+  } else {
+    return submatrix<1, 1>(A, 0, j);  // It explains.
+  }
 }
 
 /// Row i of A, as a vector.

@@ -9,6 +9,11 @@ namespace smalti {
 
 namespace detail {
 
+/// An extent that no int can hold becomes a negative one, which routines refuse, rather than a shorter one.
+SMALTI_INLINE constexpr int as_extent(index_t extent) {
+  return extent == static_cast<int>(extent) ? static_cast<int>(extent) : -1;
+}
+
 /// An index that remembers the line that wrote it, since operator[] takes no default arguments.
 struct located_index {
   int value;

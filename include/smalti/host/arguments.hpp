@@ -38,7 +38,7 @@ struct operand_facts {
   index_t row_stride, col_stride, count, item_stride;
   const void* base;
   int alignment;
-  bool is_strided;
+  bool is_strided, is_interleaved;
 };
 
 template <class Batch>
@@ -53,7 +53,8 @@ operand_facts facts_of(const char* name, const Batch& A) {
                       0,
                       shape.data(),
                       alignof(typename Batch::item::scalar),
-                      Batch::is_strided};
+                      Batch::is_strided,
+                      Batch::is_interleaved};
   if constexpr (Batch::is_strided) {
     facts.item_stride = A.stride;
   } else {
@@ -122,21 +123,25 @@ class argument_check {
                     " has " + std::to_string(A.count) + " items, but another operand has " + std::to_string(count_));
     }
     if (A.rows < 0 || A.cols < 0) {
-      return refuse(status_code::invalid_problem, A.name, " is " + shape(A) + ", but no extent may be negative");
+      return refuse(status_code::invalid_problem, A.name,
+                    " is " + shape(A) + ", but an extent may be neither negative nor over 2147483647");
     }
+    if (A.base != nullptr || (is_read && !is_empty(A))) pointer(A.name, A.base, A.alignment);
     if (is_empty(A)) return;
-    if (is_read) pointer(A.name, A.base, A.alignment);
     if (A.rows > 1 && A.cols > 1 && !are_apart({A.rows, A.row_stride}, {A.cols, A.col_stride}, {1, 0})) {
       refuse(status_code::invalid_layout, A.name,
              " is " + shape(A) + " with strides " + std::to_string(A.row_stride) + " and " +
                  std::to_string(A.col_stride) + ": its leading dimension is too small");
+    }
+    if (A.is_interleaved && items_overlap(A)) {
+      refuse(status_code::invalid_layout, A.name, " is interleaved with a pitch below its count, so its items overlap");
     }
   }
 
   void check_output(const operand_facts& A) {
     check_input(A, true);
     if (is_empty(A) || !verdict_.ok()) return;
-    if (!are_apart({A.rows, A.row_stride}, {A.cols, A.col_stride}, {A.is_strided ? count_ : 1, A.item_stride})) {
+    if (items_overlap(A)) {
       refuse(status_code::invalid_layout, A.name,
              " is overwritten, but its elements or items overlap. Pass a batch with room for each item");
     }
@@ -163,6 +168,10 @@ class argument_check {
       reach += static_cast<long double>(magnitude(next.stride)) * (next.extent - 1);
     }
     return true;
+  }
+
+  bool items_overlap(const operand_facts& A) const {
+    return !are_apart({A.rows, A.row_stride}, {A.cols, A.col_stride}, {A.is_strided ? count_ : 1, A.item_stride});
   }
 
   static std::string shape(const operand_facts& A) { return std::to_string(A.rows) + " x " + std::to_string(A.cols); }

@@ -39,7 +39,11 @@ struct pointer_batch {
   index_t offset;
 
   SMALTI_INLINE View shape() const { return pattern; }
-  SMALTI_INLINE View operator[](index_t b) const { return pattern.with_data(pointers[b] + offset); }
+
+  /// The array may be null if the items are never read.
+  SMALTI_INLINE View operator[](index_t b) const {
+    return pointers == nullptr ? pattern : pattern.with_data(pointers[b] + offset);
+  }
 
   template <unsigned Form>
   SMALTI_INLINE auto with_form() const {

@@ -58,6 +58,7 @@ SMALTI_INLINE constexpr int relay_bytes([[maybe_unused]] int threads) {
 /// Routine is called as routine(team, items...), and what it returns goes to results[item] unless that is null.
 template <class Team, int Threads, int MinBlocks, class Routine, class Result, class... Arguments>
 struct batch_kernel : Arguments... {
+  using smalti_kernel_tag = void;
   static constexpr int max_threads = Threads;
   static constexpr int min_blocks = MinBlocks;
   static constexpr int items = Threads / Team::static_size;

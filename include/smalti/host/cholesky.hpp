@@ -72,7 +72,7 @@ status potrs(Executor executor, Matrix A, Sides B) {
     check.input("A", matrices);
     check.system(matrices, "B", sides);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::substitution, detail::view_for<Sides>::static_cols>(
+    return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>>(
         executor, job(detail::potrs_routine{}, detail::no_results, check.count()), detail::reads(matrices),
         detail::updates(sides));
   }
@@ -93,7 +93,7 @@ status posv(Executor executor, Matrix A, Sides B, int* info) {
     check.system(matrices, "B", sides);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::cholesky, detail::view_for<Sides>::static_cols>(
+    return detail::run_solver<detail::method::cholesky, detail::static_sides<detail::view_for<Sides>>>(
         executor, job(detail::posv_routine{}, info, check.count()), detail::updates(matrices), detail::updates(sides));
   }
 }

@@ -54,12 +54,13 @@ inline status unlock_shared_memory(const void* entry, std::size_t needed) {
   return from_cuda(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, available));
 }
 
-inline status launch_entry(device gpu, const launch_config& config, const void* entry, void* kernel) {
-  constexpr std::size_t always_available = 46 * 1024;  // CUDA's default 48 KiB, less the block scratch.
-  if (config.shared_bytes > always_available) {
+/// A user's kernel may have static shared memory of its own, so none of its dynamic memory is `surely_granted`.
+inline status launch_entry(device gpu, const launch_config& config, const void* entry, void* kernel,
+                           std::size_t surely_granted) {
+  const auto to_cuda = [](dims shape) { return dim3(shape.x, shape.y, shape.z); };
+  if (config.shared_bytes > surely_granted) {
     if (status unlocked = unlock_shared_memory(entry, config.shared_bytes); !unlocked.ok()) return unlocked;
   }
-  const auto to_cuda = [](dims shape) { return dim3(shape.x, shape.y, shape.z); };
   const cudaError_t error =
       cudaLaunchKernel(entry, to_cuda(config.grid), to_cuda(config.block), &kernel, config.shared_bytes, gpu.stream);
   if (error != cudaErrorLaunchOutOfResources) return from_cuda(error);
@@ -83,7 +84,8 @@ status launch(device gpu, const launch_config& config, Kernel kernel) {
   } else {
     entry = detail::run_kernel<Kernel>;
   }
-  return detail::launch_entry(gpu, config, reinterpret_cast<const void*>(entry), &kernel);
+  return detail::launch_entry(gpu, config, reinterpret_cast<const void*>(entry), &kernel,
+                              detail::is_own_kernel<Kernel> ? detail::default_shared_bytes : 0);
 }
 
 #else

@@ -36,6 +36,15 @@ inline constexpr int min_blocks_of = 0;
 template <class Kernel>
 inline constexpr int min_blocks_of<Kernel, std::void_t<decltype(Kernel::min_blocks)>> = Kernel::min_blocks;
 
+/// The dynamic shared memory that every GPU grants unasked: 48 KiB, less the block scratch.
+inline constexpr int default_shared_bytes = 46 * 1024;
+
+/// The library's kernels say so by a member, and have no other static shared memory.
+template <class Kernel, class = void>
+inline constexpr bool is_own_kernel = false;
+template <class Kernel>
+inline constexpr bool is_own_kernel<Kernel, typename Kernel::smalti_kernel_tag> = true;
+
 inline std::string to_string(dims shape) {
   return std::to_string(shape.x) + " x " + std::to_string(shape.y) + " x " + std::to_string(shape.z);
 }

@@ -34,12 +34,21 @@ int steps_of(const Matrices& A) {
   return min(A.shape().rows(), A.shape().cols());
 }
 
-/// The pivots of a batch of matrices. Behind a bare pointer, those of one item follow those of the last.
+template <class Batch>
+bool is_shared([[maybe_unused]] const Batch& A) {
+  if constexpr (Batch::is_strided) {
+    return A.stride == 0;
+  } else {
+    return false;
+  }
+}
+
+/// The pivots of a batch of matrices. A bare pointer holds one set for each matrix, so a shared matrix shares its set.
 template <class Pivots, class Matrices>
 auto pivot_batch(Pivots pivots, const Matrices& A) {
   if constexpr (is_pointer<Pivots>) {
     using item = matrix_view<std::remove_pointer_t<Pivots>, static_steps<typename Matrices::item>, 1, 1, 0>;
-    return batch(item(pivots, steps_of(A), 1, 1, 0), A.count, A.count == any_count ? 0 : steps_of(A));
+    return batch(item(pivots, steps_of(A), 1, 1, 0), A.count, is_shared(A) ? 0 : steps_of(A));
   } else {
     return as_batch(pivots);
   }
@@ -86,7 +95,7 @@ status getrs(Executor executor, Matrix A, Pivots pivots, Sides B, int* info = nu
     check.extents("pivots", exchanges, is_transposed ? 1 : n, is_transposed ? n : 1);
     if (info != nullptr) check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::substitution, detail::view_for<Sides>::static_cols>(
+    return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>>(
         executor, job(detail::getrs_routine{}, info, check.count()), detail::reads(matrices), detail::reads(exchanges),
         detail::updates(sides));
   }
@@ -108,7 +117,7 @@ status gesv(Executor executor, Matrix A, Pivots pivots, Sides B, int* info) {
     check.extents("pivots", exchanges, detail::steps_of(matrices), 1);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::pivoted_lu, detail::view_for<Sides>::static_cols>(
+    return detail::run_solver<detail::method::pivoted_lu, detail::static_sides<detail::view_for<Sides>>>(
         executor, job(detail::gesv_routine{}, info, check.count()), detail::updates(matrices),
         detail::writes(exchanges), detail::updates(sides));
   }

@@ -77,6 +77,9 @@ class slice {
 template <int Rows, int Cols, int Depth, int Down, int Across, int Stages, int MinBlocks, class Left, class Right,
           class Result>
 struct panel_kernel {
+  static_assert(Stages >= 2);
+
+  using smalti_kernel_tag = void;
   using T = typename Result::item::scalar;
   static constexpr bool uses_mma = is_same<T, double>;
   static constexpr int members = uses_mma ? arch::warp_size : 1;  // That share one seat

@@ -19,12 +19,18 @@ struct product_routine {
   }
 };
 
-template <bool Small, class T, class Left, class Right, class Result>
+/// The kernel gives up stages until it fits the shared memory of the smallest GPU.
+template <bool Small, int FewerStages = 0, class T, class Left, class Right, class Result>
 auto make_panel_kernel(T alpha, Left A, Right B, T beta, Result C) {
   constexpr panel_plan plan = Small ? plan_small_panels(sizeof(T))
                                     : plan_panels(Result::item::static_rows, Result::item::static_cols, sizeof(T));
-  return panel_kernel<plan.rows, plan.cols, plan.depth, plan.down, plan.across, plan.stages, plan.min_blocks, Left,
-                      Right, Result>{A, B, C, alpha, beta};
+  using kernel = panel_kernel<plan.rows, plan.cols, plan.depth, plan.down, plan.across, plan.stages - FewerStages,
+                              plan.min_blocks, Left, Right, Result>;
+  if constexpr (kernel::shared_bytes > 64 * 1024) {
+    return make_panel_kernel<Small, FewerStages + 1>(alpha, A, B, beta, C);
+  } else {
+    return kernel{A, B, C, alpha, beta};
+  }
 }
 
 template <class Executor, class T, class Left, class Right, class Result>

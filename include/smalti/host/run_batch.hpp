@@ -83,10 +83,9 @@ auto make_kernel(batch_job<Routine, Result> work, std::integer_sequence<int, Pos
 template <class Team, int Threads, staging Staged = staging::none, int MinBlocks = 0, class Executor, class Job,
           class... Roles>
 status run_teams(Executor executor, Job work, Roles... roles) {
-  constexpr int most_staged_bytes = 46 * 1024;
   constexpr std::make_integer_sequence<int, sizeof...(Roles)> positions;
   using kernel = decltype(make_kernel<Team, Threads, Staged, MinBlocks>(work, positions, roles...));
-  if constexpr (kernel::shared_bytes > most_staged_bytes) {
+  if constexpr (Staged != staging::none && kernel::shared_bytes > default_shared_bytes) {
     return run_teams<Team, Threads>(executor, work, roles...);
   } else {
     const index_t blocks = (work.count - 1) / kernel::items + 1;

@@ -25,7 +25,7 @@ status run_trsm(const char* routine, const char* b_name, Executor executor, T al
   check.input("A", A, is_read);
   check.system(A, b_name, B);
   if (check.ends_call()) return check.verdict();
-  return run_solver<method::substitution, Sides::item::static_cols>(
+  return run_solver<method::substitution, static_sides<typename Sides::item>>(
       executor, job(trsm_routine<T>{alpha}, no_results, check.count()), reads(A, is_read), updates(B, is_read));
 }
 

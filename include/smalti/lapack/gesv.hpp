@@ -8,7 +8,7 @@ namespace detail {
 
 template <class Scope, class Matrix, class Pivots, class Sides>
 SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Sides B) {
-  constexpr workload work{method::pivoted_lu, Matrix::static_rows, Matrix::static_cols, Sides::static_cols,
+  constexpr workload work{method::pivoted_lu, Matrix::static_rows, Matrix::static_cols, static_sides<Sides>,
                           sizeof(typename Matrix::scalar)};
   constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
   return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {

@@ -7,7 +7,7 @@ namespace detail {
 
 template <class Scope, class Matrix, class Sides>
 SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B) {
-  constexpr workload work{method::cholesky, Matrix::static_rows, Matrix::static_cols, Sides::static_cols,
+  constexpr workload work{method::cholesky, Matrix::static_rows, Matrix::static_cols, static_sides<Sides>,
                           sizeof(typename Matrix::scalar)};
   constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
   return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {

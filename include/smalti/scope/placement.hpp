@@ -18,6 +18,10 @@ struct workload {
   int scalar_bytes;
 };
 
+/// The `sides` of a workload. Right-hand sides of run-time length cannot go into registers, however few they are.
+template <class Sides>
+inline constexpr int static_sides = Sides::is_static ? Sides::static_cols : dynamic;
+
 /// The shape of a grid. No rows means that the work is done in memory.
 struct placement {
   int rows = 0, cols = 0;

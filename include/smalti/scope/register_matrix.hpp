@@ -12,6 +12,8 @@ namespace smalti::detail {
 
 template <class T, int Rows, int Cols, class Grid, template <int, int> class RowAxis = cyclic_axis>
 class register_matrix {
+  static_assert(Rows != dynamic && Cols != dynamic, "Only a static size fits registers.");
+
  public:
   using scalar = T;
   using row_axis = RowAxis<Rows, Grid::rows>;

@@ -62,7 +62,11 @@ struct block : detail::scope_base {
   static constexpr bool is_block = true;
 
   SMALTI_INLINE int size() const { return Threads == dynamic ? launched_size() : Threads; }
-  SMALTI_INLINE int rank() const { return detail::arch::thread_rank(); }
+
+  SMALTI_INLINE int rank() const {
+    if constexpr (Threads != dynamic) detail::arch::expect_block_size(Threads);
+    return detail::arch::thread_rank();
+  }
 
   /// Waits for all members, and makes their writes visible to each other.
   SMALTI_INLINE void sync(detail::source_line where = {}) const { detail::arch::block_barrier(where); }

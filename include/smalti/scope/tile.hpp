@@ -65,7 +65,7 @@ class tile {
   static_assert(Rows >= 1 && Cols >= 1,
                 "smalti::tile: the extents must be static and positive. Load from sm::matrix<R, C>(p).");
 
-  using registers = detail::register_matrix<T, Rows, Cols, detail::tile_grid<Scope>>;
+  using registers = detail::register_matrix<T, detail::max(Rows, 1), detail::max(Cols, 1), detail::tile_grid<Scope>>;
 
  public:
   /// A tile of zeros.
@@ -75,6 +75,7 @@ class tile {
   SMALTI_INLINE constexpr int cols() const { return Cols; }
 
   // What the functions of core/form.hpp ask of an operand.
+  static constexpr bool owns_elements = true;
   SMALTI_INLINE detail::tile_view<registers> view() { return {registers_}; }
   SMALTI_INLINE detail::tile_view<const registers> view() const { return {registers_}; }
 
@@ -104,6 +105,7 @@ SMALTI_INLINE auto load(Scope scope, View from) {
       transform(scope, result, [](int i, int j, T /*zero*/) { return T(i == j ? 1 : 0); });
     }
     result.view().registers.load(from);
+    detail::finish(scope);  // Any member may now overwrite the source.
     return result;
   } else {
     return from;

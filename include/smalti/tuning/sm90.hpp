@@ -25,7 +25,7 @@ inline constexpr measured<batch_plan> cholesky_f32[] = {
 };
 
 inline constexpr measured<batch_plan> cholesky_f64[] = {
-    {4, {2, 1, 64, staged}},
+    {8, {2, 1, 64, staged}},
     {12, {2, 2, 64, staged}},
     {16, {2, 2, 32, staged}},
     {18, {4, 2, 32, staged, 1}},
@@ -37,7 +37,7 @@ inline constexpr measured<batch_plan> cholesky_f64[] = {
 inline constexpr measured<batch_plan> lu_f32[] = {
     {4, {1, 1, 64, staged}},
     {8, {2, 1, 64, staged}},
-    {12, {4, 1, 64, staged}},
+    {12, {4, 1, 64, staged, 12}},
     {16, {8, 1, 64, staged}},
     {18, {4, 1, 32, staged, 0, relayed}},
     {24, {8, 1, 64, staged, 0, relayed}},
@@ -50,12 +50,13 @@ inline constexpr measured<batch_plan> lu_f32[] = {
 
 inline constexpr measured<batch_plan> lu_f64[] = {
     {3, {1, 1, 64, staged}},
-    {6, {2, 1, 64, staged}},
-    {8, {4, 1, 64, staged}},
+    {4, {2, 1, 64, staged}},
+    {6, {2, 1, 64, staged, 10}},
+    {8, {4, 1, 64, staged, 10}},
     {12, {4, 1, 32, staged, 0, relayed}},
     {16, {8, 1, 64, staged}},
     {18, {4, 2, 32, staged, 1, relayed}},
-    {24, {8, 2, 64, direct, 8, relayed}},
+    {24, {8, 2, 64, direct, 8}},
     {32, {16, 2, 64, direct, 8, relayed}},
     {37, {16, 2, 64, direct, 1, relayed}},
     {64, {16, 4, 64, direct, 1, relayed}},
