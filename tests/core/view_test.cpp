@@ -68,7 +68,7 @@ TEST_F(Views, TransposeSwapsExtentsAndStrides) {
   EXPECT_EQ(rows_of(sm::transposed(sm::matrix<2, 3>(p, 5))), flipped);
   EXPECT_EQ(rows_of(sm::adjoint(sm::matrix(p, 2, 3, 5))), flipped);
   EXPECT_EQ(rows_of(sm::transposed(sm::vector(p, 2, -3))), (table{{3, 0}}));
-  const auto A = sm::matrix<2, 3>(p);
+  [[maybe_unused]] const auto A = sm::matrix<2, 3>(p);
   static_assert(std::is_same_v<decltype(sm::transposed(sm::transposed(A))), decltype(sm::matrix<2, 3>(p))>);
   static_assert(std::is_same_v<decltype(sm::transposed(A)), decltype(sm::matrix<3, 2, row_major>(p))>);
 }

@@ -27,12 +27,14 @@ TEST_P(BatchedGemm, LayoutsAndKindsOfBatch) {
                   from_host<gemm, float, cube<6>, as::plain, as::pointers, as::interleaved>()});
 }
 
-// Large items are cut into larger pieces once there are a hundred of them.
+// A product takes other kernels as the batch grows.
 TEST_P(BatchedGemm, EnoughItemsToFillTheGpu) {
   if (!where().is_gpu() && where().kind != target::random) GTEST_SKIP() << "One of the simulator's orders is enough.";
   setting how;
   how.beta = 0.75;
   verify(where(), from_host<gemm, double, cube<64>>(), {}, how, 101);
+  for (const int count : {101, 259}) verify(where(), from_host<gemm, float, cube<37>>(), {}, how, count);
+  verify(where(), from_host<gemm, double, cube<18>>(), {}, how, 259);
   verify(where(), from_host<gemm, float, any_size>(), {37, 65, 19}, how, 101);
 }
 

@@ -35,8 +35,11 @@ void sweep(const executor& where) {
   const std::vector<subject> subjects = swept<Which, T>(benchmarked_sizes{}) + swept<Which, T>(other_sizes<T>{});
   check(where, subjects);
   if constexpr (Which == routine::gemm) {
-    // Large products take another kernel once they fill the GPU.
-    for (const subject& tested : subjects) verify(where, tested, {}, {}, 101);
+    // Products take other kernels as the batch grows.
+    for (const subject& tested : subjects) {
+      verify(where, tested, {}, {}, 101);
+      if (tested.size.m <= 64) verify(where, tested, {}, {}, 259);
+    }
   }
 }
 

@@ -50,7 +50,7 @@ class slice {
   SMALTI_INLINE void copy(stored from, const T* origin, int real_rows, int real_cols) const {
     constexpr unsigned per_column = rows / Width;
     constexpr unsigned pieces = per_column * cols;
-    [[maybe_unused]] constexpr int unrolled = Whole ? 16 : 2;
+    [[maybe_unused]] constexpr int unrolled = Whole ? 16 : pieces <= 8 * Threads ? 8 : 2;
     SMALTI_UNROLL_BY(unrolled)
     for (unsigned round = 0; round < pieces; round += Threads) {
       const auto rank = static_cast<unsigned>(thread_index().x);

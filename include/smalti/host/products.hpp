@@ -33,17 +33,23 @@ auto make_panel_kernel(T alpha, Left A, Right B, T beta, Result C) {
   }
 }
 
+template <class Kernel>
+long double blocks_for(index_t count, const Kernel& kernel) {
+  return static_cast<long double>(count) * kernel.pieces_down() * kernel.pieces_across();
+}
+
+template <class Executor, class Kernel>
+status launch_panels(Executor executor, index_t count, const Kernel& kernel) {
+  return launch_blocks(executor, blocks_for(count, kernel), kernel);
+}
+
 template <class Executor, class T, class Left, class Right, class Result>
 status run_panels(Executor executor, index_t count, T alpha, Left A, Right B, T beta, Result C) {
   constexpr int enough_blocks = 100;  // To occupy most multiprocessors
-  const auto blocks = [&](const auto& kernel) {
-    return static_cast<long double>(count) * kernel.pieces_down() * kernel.pieces_across();
-  };
   const auto large = make_panel_kernel<false>(alpha, A, B, beta, C);
-  const auto small = make_panel_kernel<true>(alpha, A, B, beta, C);
   const bool is_narrow = min(C.shape().rows(), C.shape().cols()) <= plan_small_panels(sizeof(T)).rows;
-  if (is_narrow || blocks(large) < enough_blocks) return launch_blocks(executor, blocks(small), small);
-  return launch_blocks(executor, blocks(large), large);
+  if (!is_narrow && blocks_for(count, large) >= enough_blocks) return launch_panels(executor, count, large);
+  return launch_panels(executor, count, make_panel_kernel<true>(alpha, A, B, beta, C));
 }
 
 /// The names are those of the routine and its operands.
@@ -68,6 +74,16 @@ status run_product(const std::array<const char*, 3>& names, Executor executor, T
   const auto right = reads(B, alpha != T(0));
   const auto sum = updates(C, beta != T(0));
   if constexpr (plan.rows != 0) {
+    if constexpr (min(result::static_rows, result::static_cols) > plan_small_panels(sizeof(T)).rows) {
+      if (check.count() <= very_few_products) {
+        return launch_panels(executor, check.count(), make_panel_kernel<true>(alpha, A, B, beta, C));
+      }
+    }
+    constexpr batch_plan few = plan_few_products(result::static_rows, result::static_cols, plan);
+    if (check.count() <= few_products) {
+      return run_teams<grid<few.rows, few.cols>, few.threads, few.staged, few.min_blocks>(executor, work, left, right,
+                                                                                          sum);
+    }
     return run_teams<grid<plan.rows, plan.cols>, plan.threads, plan.staged, plan.min_blocks>(executor, work, left,
                                                                                              right, sum);
   } else {

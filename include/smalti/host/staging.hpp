@@ -132,12 +132,12 @@ class staging_area {
     if constexpr (Batch::is_strided) {
       const stored start = column_major(batch[first]);
       const bool is_packed = (rows == 1 || start.row_stride() == 1) && (cols == 1 || start.col_stride() == rows);
-      if (present == Items && is_packed && (Items == 1 || batch.stride == size) &&
+      if ((size % piece == 0 || present == Items) && is_packed && (Items == 1 || batch.stride == size) &&
           arch::is_aligned<piece * sizeof(T)>(start.data())) {
         SMALTI_UNROLL_BY(32)
         for (unsigned round = 0; round < Items * size; round += Threads * piece) {
           const unsigned element = round + rank * piece;
-          const bool exists = Items * size % (Threads * piece) == 0 || element < Items * size;
+          const bool exists = element < static_cast<unsigned>(present * size);
           if (exists && is_needed(element))
             copy(address(rank * piece, round), start.data() + rank * piece + round, constant<piece>{});
         }

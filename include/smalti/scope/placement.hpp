@@ -86,9 +86,18 @@ SMALTI_INLINE constexpr int register_budget(int threads) {
   return min(int{most_operand_registers}, available * 3 / 4 - 20);
 }
 
+/// In a kernel with no launch bounds, ptxas takes several registers for each of the operands'. These budgets keep a
+/// lone call within 64, as tests/scope/unbounded_block_test.cpp checks.
+SMALTI_INLINE constexpr int unbounded_budget(workload work) {
+  if (work.kind == method::substitution) return work.rows <= 16 ? 8 : 0;
+  return work.kind == method::cholesky && work.scalar_bytes == 4 ? 16 : 11;
+}
+
 SMALTI_INLINE constexpr placement place_work(workload work, int members, bool is_block) {
   if (!is_bounded(work)) return {};
-  const int budget = is_block ? register_budget(members) : most_operand_registers;
+  const int budget = !is_block            ? most_operand_registers
+                     : members == dynamic ? unbounded_budget(work)
+                                          : register_budget(members);
   const auto if_it_fits = [&](int count, int registers) {
     const placement grid = grid_for(work, count);
     return fits(work, grid, min(registers, budget)) ? grid : placement{};

@@ -49,6 +49,17 @@ constexpr batch_plan plan_product(int m, int n, int k, int scalar_bytes) {
   return size <= entry.largest ? entry.plan : batch_plan{};
 }
 
+/// Up to so many products, the time is that of one. So each gets a block to itself, or if it is large several.
+inline constexpr int few_products = 256;
+inline constexpr int very_few_products = 32;
+
+/// For a few products that `usual` would serve in a full batch.
+constexpr batch_plan plan_few_products(int m, int n, batch_plan usual) {
+  const int size = min(m, n);
+  if (size <= 12) return usual;
+  return size <= 32 ? batch_plan{16, 8, 128, staging::inputs} : batch_plan{16, 16, 256, staging::inputs};
+}
+
 /// For a batch that fills the GPU. An extent that is `dynamic` counts as 64.
 constexpr panel_plan plan_panels(int m, int n, int scalar_bytes) {
   const int size = m == dynamic || n == dynamic ? 64 : max(m, n);

@@ -90,7 +90,7 @@ inline constexpr measured<batch_plan> product_f64[] = {
 inline constexpr measured<panel_plan> panel_f32[] = {
     {64, {64, 64, 32, 16, 8, 2, 0}},
     {96, {96, 96, 16, 8, 16, 3, 0}},
-    {128, {64, 128, 16, 8, 16, 3, 3}},
+    {128, {64, 64, 32, 16, 8, 2, 0}},
 };
 
 inline constexpr measured<panel_plan> panel_f64[] = {
