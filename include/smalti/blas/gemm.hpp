@@ -63,7 +63,8 @@ SMALTI_INLINE void multiply_tiles(Grid team, T alpha, Left A, Right B, T beta, R
   auto sum = hold(team, C, beta != T(0));
   scale(sum, beta);
   if (alpha != T(0)) {
-    sweep<direction::forward, Left::static_cols>(team, A.cols(), [&](auto k) {
+    constexpr int slots = decltype(left)::slots + decltype(right)::slots + decltype(sum)::slots;
+    sweep<direction::forward, Left::static_cols, slots>(team, A.cols(), [&](auto k) {
       const auto a = mapped(sum.by_rows(left.column(k, every())), [&](T x) { return alpha * x; });
       const auto b = sum.by_columns(right.row(k, every()));
       sum.update(cells(every(), every()), [&](place i, place j, T c) { return c + a[i] * b[j]; });

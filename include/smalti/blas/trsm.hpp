@@ -33,7 +33,8 @@ template <unsigned Form, class Triangle, class Sides, class Divisors>
 SMALTI_INLINE void substitute(const Triangle& A, Sides& B, const Divisors& divisors) {
   constexpr bool is_lower = (Form & form::lower) != 0;
   using rest = span<is_lower ? relation::after : relation::before>;
-  sweep<is_lower ? direction::forward : direction::backward, Sides::static_rows>(B.team(), B.rows(), [&](auto k) {
+  constexpr direction order = is_lower ? direction::forward : direction::backward;
+  sweep<order, Sides::static_rows, Triangle::slots + Sides::slots>(B.team(), B.rows(), [&](auto k) {
     eliminate(B, B.locate(k), rest{k}, B.by_rows(A.column(k, rest{k})), divisors);
   });
   if constexpr ((Form & form::unit_diagonal) == 0) divide_rows(B, divisors);

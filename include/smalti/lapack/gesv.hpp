@@ -16,7 +16,7 @@ SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Side
       // The forward substitution rides on the factorisation, whose columns every member has at hand.
       auto factors = hold<relabelled_axis>(team, A);
       auto sides = hold<relabelled_axis>(team, B);
-      const int info = factor_lu(factors, pivots, [&](auto k, const auto& column) {
+      const int info = factor_lu<decltype(sides)::slots>(factors, pivots, [&](auto k, const auto& column) {
         sides.follow_exchanges(factors);
         sides.subtract_product(after(k), every(), column, sides.by_columns(sides.row(k, every())));
       });

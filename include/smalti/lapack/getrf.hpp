@@ -7,12 +7,14 @@
 namespace smalti {
 namespace detail {
 
-/// Factors A, a column at a time. After each, follow(k, column of L) may apply it to right-hand sides.
-template <class Matrix, class Pivots, class Follower = no_follower>
+/// Factors A, a column at a time. After each, follow(k, column of L) may apply it to right-hand sides of SideSlots
+/// slots.
+template <int SideSlots = 0, class Matrix, class Pivots, class Follower = no_follower>
 SMALTI_INLINE int factor_lu(Matrix& A, Pivots pivots, Follower follow = {}) {
   using T = typename Matrix::scalar;
+  constexpr int steps = min(Matrix::static_rows, Matrix::static_cols);
   first_failure singular;
-  sweep<direction::forward, min(Matrix::static_rows, Matrix::static_cols)>(A.team(), pivots.rows(), [&](auto next) {
+  sweep<direction::forward, steps, Matrix::slots + SideSlots>(A.team(), pivots.rows(), [&](auto next) {
     step k = next;
     auto column = A.column(k, from(k));
     const auto candidates = A.by_rows(column);

@@ -45,7 +45,7 @@ SMALTI_INLINE bool are_in_range(Pivots pivots) {
 template <direction Direction, class Matrix, class Pivots>
 SMALTI_INLINE void exchange_all(Matrix& B, Pivots pivots) {
   const auto exchange = [&](auto& rows) {
-    sweep<Direction, dynamic>(thread{}, B.rows(), [&](auto k) {
+    sweep<Direction, dynamic, 0>(thread{}, B.rows(), [&](auto k) {
       rows.exchange_rows(k.index, min(max(pivots.load(k.index), 1), B.rows()) - 1);
     });
   };

@@ -15,7 +15,8 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B) {
       // The forward substitution rides on the factorisation, whose columns every member has at hand.
       auto factor = hold(team, L);
       auto sides = hold(team, B);
-      const int info = factor_cholesky(factor, no_pivot_floor{}, [&](auto k, const auto& column, auto divide) {
+      constexpr int slots = decltype(sides)::slots;
+      const int info = factor_cholesky<slots>(factor, no_pivot_floor{}, [&](auto k, const auto& column, auto divide) {
         if constexpr (is_transposed_tile<Matrix> == is_transposed_tile<Sides>) {
           eliminate(sides, k, after(k), column, same_map<decltype(divide)>{divide});
         } else {  // The rows of the two lie along different sides of the grid.

@@ -18,14 +18,15 @@ template <class T>
 inline constexpr bool is_floor = is_same<T, pivot_floor> || is_same<T, no_pivot_floor>;
 
 /// Factors the lower triangle, a column at a time. After each, follow(k, column of L, division by its diagonal) may
-/// apply it to right-hand sides. It runs on past a failure, so that teams that share a warp stay in step.
-template <class Matrix, class Floor = no_pivot_floor, class Follower = no_follower>
+/// apply it to right-hand sides of SideSlots slots. It runs on past a failure, so that teams that share a warp stay in
+/// step.
+template <int SideSlots = 0, class Matrix, class Floor = no_pivot_floor, class Follower = no_follower>
 SMALTI_INLINE int factor_cholesky(Matrix& A, [[maybe_unused]] Floor floor = {}, Follower follow = {}) {
   using T = typename Matrix::scalar;
   using real = real_of<T>;
   constexpr bool has_floor = is_same<Floor, pivot_floor>;
   first_failure failure;
-  sweep<direction::forward, Matrix::static_rows>(A.team(), A.rows(), [&](auto k) {
+  sweep<direction::forward, Matrix::static_rows, Matrix::slots + SideSlots>(A.team(), A.rows(), [&](auto k) {
     // The column travels unscaled, so that its journey overlaps the square root.
     auto column = A.column(k, from(k));
     real pivot = real_part(column.at(k));

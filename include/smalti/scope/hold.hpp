@@ -51,7 +51,7 @@ SMALTI_INLINE void scale(Matrix& A, typename Matrix::scalar factor) {
 template <class T, int Rows, int Cols, class Grid>
 SMALTI_INLINE auto in_order(const register_matrix<T, Rows, Cols, Grid, relabelled_axis>& A) {
   register_matrix<T, Rows, Cols, Grid> result(A.team());
-  sweep_grid<direction::forward, Rows, Grid::rows>([&](auto k) {
+  sweep_grid<direction::forward, Rows, Grid::rows, 2 * decltype(result)::slots>([&](auto k) {
     const auto row = result.by_columns(A.row(A.locate(k), every()));
     result.update(cells(at(k), every()), [&](place /*i*/, place j, T /*zero*/) { return row[j]; });
   });

@@ -31,6 +31,7 @@ class memory_matrix {
   using scalar = typename View::scalar;
   static constexpr int static_rows = View::static_rows;
   static constexpr int static_cols = View::static_cols;
+  static constexpr int slots = 0;
 
   SMALTI_INLINE memory_matrix(Scope scope, View view) : scope_(scope), view_(view) {
     const int down = view.cols() == 1 ? scope.size() : min(scope.size(), view.rows() > 48 ? 32 : 8);

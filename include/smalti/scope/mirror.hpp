@@ -24,6 +24,7 @@ struct mirror {
   using scalar = typename bare<Matrix>::scalar;
   static constexpr int static_rows = Transposed ? bare<Matrix>::static_cols : bare<Matrix>::static_rows;
   static constexpr int static_cols = Transposed ? bare<Matrix>::static_rows : bare<Matrix>::static_cols;
+  static constexpr int slots = bare<Matrix>::slots;
 
   Matrix inner;
 

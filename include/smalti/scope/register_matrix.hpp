@@ -20,6 +20,7 @@ class register_matrix {
   using col_axis = cyclic_axis<Cols, Grid::cols>;
   static constexpr int static_rows = Rows;
   static constexpr int static_cols = Cols;
+  static constexpr int slots = row_axis::slots * col_axis::slots;
 
   /// A matrix of zeros.
   SMALTI_INLINE explicit register_matrix(Grid grid) : grid_(grid), rows_{grid.row()}, cols_{grid.col()} {}
@@ -169,7 +170,7 @@ class register_matrix {
   /// Visits the slots in which some member has an element that Form stores.
   template <unsigned Form, class Visit>
   SMALTI_INLINE void for_each_slot(Visit visit) const {
-    repeat<row_axis::slots * col_axis::slots>([&](int slot) {
+    repeat<slots>([&](int slot) {
       const int r = slot % row_axis::slots;
       const int c = slot / row_axis::slots;
       if (form::stores(Form, row_axis::last(r), col_axis::first(c)) ||

@@ -22,22 +22,24 @@ SMALTI_INLINE void sweep_within(Step k, Body& body) {
 
 // nvcc gives up on unrolling a loop, and on inlining a lambda that has several callers, once either is large. So it
 // gets short loops, each of which passes its own type of step and thereby has a copy of the (generic) body to itself.
+SMALTI_INLINE constexpr int groups_in_a_loop([[maybe_unused]] int slots) {
 #ifdef __CUDA_ARCH__
-inline constexpr int groups_in_a_loop = 4;
+  return max(640 / max(slots, 40), 4);
 #else
-inline constexpr int groups_in_a_loop = 1 << 16;
+  return 1 << 16;
 #endif
+}
 
 template <int Loop>
 struct step_of_loop : step {};
 
 /// Calls body(k) for each of Count steps. Width neighbouring steps differ only in which member holds the line, and name
 /// the same registers. A long sweep leaves each such group as a loop, which keeps it within the instruction cache.
-template <direction Direction, int Count, int Width, int Done = 0, class Body>
+template <direction Direction, int Count, int Width, int Slots, int Done = 0, class Body>
 SMALTI_INLINE void sweep_grid(Body body) {
   constexpr int width = Count <= longest_unrolled_sweep ? 1 : Width;
   constexpr int groups = ceil_div(Count, width);
-  constexpr int end = min(Done + groups_in_a_loop, groups);
+  constexpr int end = min(Done + groups_in_a_loop(Slots), groups);
   SMALTI_UNROLL
   for (int g = Done; g < end; ++g) {
     const int low = (Direction == direction::forward ? g : groups - 1 - g) * width;
@@ -48,15 +50,15 @@ SMALTI_INLINE void sweep_grid(Body body) {
       sweep_within<Direction>(first, body);
     }
   }
-  if constexpr (end < groups) sweep_grid<Direction, Count, Width, end>(body);
+  if constexpr (end < groups) sweep_grid<Direction, Count, Width, Slots, end>(body);
 }
 
 /// Calls body(k) for the steps 0 to count - 1, or the reverse. The body takes `auto`. On a grid, Count is the static
-/// count.
-template <direction Direction, int Count, class Team, class Body>
+/// count, and Slots counts a member's slots in all the matrices that the body touches.
+template <direction Direction, int Count, int Slots, class Team, class Body>
 SMALTI_INLINE void sweep(Team /*team*/, [[maybe_unused]] int count, Body body) {
   if constexpr (Team::is_grid) {
-    sweep_grid<Direction, Count, Team::cols>(body);
+    sweep_grid<Direction, Count, Team::cols, Slots>(body);
   } else {
     sweep_within<Direction>(step{0, 0, count - 1}, body);
   }
