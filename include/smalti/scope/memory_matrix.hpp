@@ -78,25 +78,12 @@ class memory_matrix {
     const share mine = ColSpan::is_single   ? share{scope_.rank(), scope_.size(), 0, 1}
                        : RowSpan::is_single ? share{0, 1, scope_.rank(), scope_.size()}
                                             : mine_;
-    // A store may alias any load, so one element at a time would wait out the memory's latency for each.
-    constexpr int together = ColSpan::is_single || static_cols == 1 ? 1 : Scope::static_size == dynamic ? 2 : 4;
-    const int col_end = where.cols.end(cols());
-    SMALTI_NO_UNROLL
-    for (int j = where.cols.begin() + mine.col; j < col_end; j += together * mine.across) {
+    for (int j = where.cols.begin() + mine.col; j < where.cols.end(cols()); j += mine.across) {
       const int begin = (Form & form::lower) != 0 ? max(where.rows.begin(), j) : where.rows.begin();
+      const int end = (Form & form::upper) != 0 ? min(where.rows.end(rows()), j + 1) : where.rows.end(rows());
       SMALTI_NO_UNROLL
-      for (int i = begin + mine.row; i < where.rows.end(rows()); i += mine.down) {
-        const auto for_my_columns = [&](auto visit) {
-          repeat<together>([&](int c) {
-            const int column = j + c * mine.across;
-            if (column < col_end && form::stores(Form, i, column)) visit(c, column);
-          });
-        };
-        scalar changed[together] = {};
-        for_my_columns([&](int c, int column) {
-          changed[c] = change(place{0, i}, place{0, column}, view_.load(i, column));
-        });
-        for_my_columns([&](int c, int column) { view_.store(i, column, changed[c]); });
+      for (int i = begin + mine.row; i < end; i += mine.down) {
+        view_.store(i, j, change(place{0, i}, place{0, j}, view_.load(i, j)));
       }
     }
   }
