@@ -41,11 +41,12 @@ def update(results: Path, page: Path, *, check: bool) -> list[Path]:
     """Redraws everything, or with `check` only returns the stale files."""
     if results.exists() and not results.is_dir():
         raise InputError(f"{results}: --results takes the directory that holds the CSV files.")
-    paths = [results / name for name in ("throughput.csv", "small_batches.csv", "latency.csv")]
+    paths = [results / name for name in ("throughput.csv", "small_batches.csv", "latency.csv", "run_time_sizes.csv")]
     full = read_timings(paths[0], by_batch=False) if paths[0].exists() else []
     small = read_timings(paths[1], by_batch=True) if paths[1].exists() else []
     latencies = read_latencies(paths[2]) if paths[2].exists() else []
-    if not (full or small or latencies):
+    general = read_timings(paths[3], by_batch=False) if paths[3].exists() else []
+    if not (full or small or latencies or general):
         raise InputError(f"{results}: it holds none of {', '.join(path.name for path in paths)}.")
 
     absent = "Not measured."
@@ -54,6 +55,7 @@ def update(results: Path, page: Path, *, check: bool) -> list[Path]:
         "summary": tables.summary(full, small, latencies),
         "throughput": tables.throughput(full) if full else absent,
         "small batches": tables.small_batches(small) if small else absent,
+        "run-time sizes": tables.run_time_sizes(general) if general else absent,
         "latency": tables.latency(latencies) if latencies else absent,
     }
     old = new = read_text(page)

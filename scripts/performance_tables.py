@@ -173,6 +173,19 @@ def small_batches(rows: Sequence[Timing]) -> str:
     return "\n\n".join(parts)
 
 
+def run_time_sizes(rows: Sequence[Timing]) -> str:
+    body = (
+        [
+            row.op,
+            row.type,
+            spell(row.shape),
+            *map(figure, (row.ours_ns, row.floor_ns, row.peer_ns, row.ours_ns / row.peer_ns)),
+        ]
+        for row in rows
+    )
+    return table(["op", "type", "n", "ns", "floor", "vendor", "÷ vendor"], body)
+
+
 def latency(rows: Sequence[Latency]) -> str:
     best = best_cycles(rows)
     cycles = {(row.op, row.type, row.shape, row.scope): f"{row.cycles:,}" for row in rows}

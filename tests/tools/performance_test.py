@@ -48,6 +48,13 @@ class PerformancePage(unittest.TestCase):
         self.assertIn("| 16 | 2.10 (1.05 ✓) | 2.82 (**1.10** ✗) |", page)
         self.assertIn("| posv f32 16, batch 128 | **1.10** ✗ | 1.05 |", page)
 
+    def test_run_time_sizes_are_listed_and_meet_no_target(self) -> None:
+        header = "op,type,shape,batch,ours_ns,floor_ns,peer,peer_ns"
+        self.save("run_time_sizes.csv", f"{header}\nposv,f32,20,1000,30,2,vendor,12\n")
+        page = self.drawn()
+        self.assertRegex(page, r"\| posv \| f32 \| 20 \| 30(\.0)? \| 2(\.00)? \| 12(\.0)? \| 2\.50? \|")
+        self.assertNotIn("The misses", page)
+
     def test_one_thread_does_not_count_for_the_latency_target(self) -> None:
         self.save("latency.csv", LATENCY)
         page = self.drawn()

@@ -1,4 +1,4 @@
-// What the algorithms know about a scalar type. They use nothing else, so a new type needs only these and a divisor.
+// What the algorithms know about a scalar type. A new type needs these, a magnitude in arch/math.hpp, and divisors.
 #pragma once
 
 #include <smalti/core/traits.hpp>
