@@ -79,7 +79,7 @@ struct relabelled_axis {
 
   SMALTI_INLINE static int holder(step k) { return k.holder; }
 
-  /// step k, with the seat that now holds its row.
+  /// Step k, with the seat that now holds its row.
   template <class Grid>
   SMALTI_INLINE step locate(Grid grid, step k) const {
     bool mine = false;

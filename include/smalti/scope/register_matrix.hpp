@@ -53,7 +53,7 @@ class register_matrix {
         [&](place i, place j) { based(to, i, j).store(row_axis::first(i.slot), col_axis::first(j.slot), own(i, j)); });
   }
 
-  /// step k, made ready to name a row.
+  /// Step k, made ready to name a row.
   SMALTI_INLINE step locate(step k) const { return rows_.locate(grid_, k); }
 
   /// Part of column k. Its holders first apply maps[j] to it, where j is their place for the column.

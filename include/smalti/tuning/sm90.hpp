@@ -1,4 +1,4 @@
-// The fastest plans on an H100, for square problems with one right-hand side. They are legal on every GPU.
+// Plans chosen by measurement on sm_90, for square problems with one right-hand side. They are legal on every GPU.
 #pragma once
 
 #include <smalti/tuning/batch_plan.hpp>
