@@ -36,7 +36,8 @@ struct posv_routine {
 template <class Operand>
 auto triangle_batch(Operand A) {
   constexpr unsigned given = view_for<Operand>::form;
-  return as_batch(A).template with_form < (given & form::triangle) != 0 ? given : given | form::lower > ();
+  constexpr unsigned named = (given & form::triangle) != 0 ? given : given | form::lower;
+  return as_batch(A).template with_form<named>();
 }
 
 }  // namespace detail
@@ -62,9 +63,7 @@ status potrf(Executor executor, Matrix A, int* info, Floor floor = {}) {
 template <class Executor, class Matrix, class Sides, detail::if_executor<Executor> = 0>
 status potrs(Executor executor, Matrix A, Sides B) {
   using Scope = detail::host;
-  SMALTI_DETAIL_REQUIRE_INPUT(potrs, A)
-  SMALTI_DETAIL_REQUIRE_DIAGONAL(potrs, A)
-  SMALTI_DETAIL_REQUIRE_SYSTEM(potrs, A, B)
+  SMALTI_DETAIL_REQUIRE_POTRS(A, B)
   {
     const auto matrices = detail::triangle_batch(A);
     const auto sides = detail::as_batch(B);
@@ -82,9 +81,7 @@ status potrs(Executor executor, Matrix A, Sides B) {
 template <class Executor, class Matrix, class Sides, detail::if_executor<Executor> = 0>
 status posv(Executor executor, Matrix A, Sides B, int* info) {
   using Scope = detail::host;
-  SMALTI_DETAIL_REQUIRE_OUTPUT(posv, A)
-  SMALTI_DETAIL_REQUIRE_DIAGONAL(posv, A)
-  SMALTI_DETAIL_REQUIRE_SYSTEM(posv, A, B)
+  SMALTI_DETAIL_REQUIRE_POSV(A, B)
   {
     const auto matrices = detail::triangle_batch(A);
     const auto sides = detail::as_batch(B);

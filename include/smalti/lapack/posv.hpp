@@ -38,13 +38,16 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B) {
 
 }  // namespace detail
 
+#define SMALTI_DETAIL_REQUIRE_POSV(A, B)  \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(posv, A)   \
+  SMALTI_DETAIL_REQUIRE_DIAGONAL(posv, A) \
+  SMALTI_DETAIL_REQUIRE_SYSTEM(posv, A, B)
+
 /// Solves A X = B for a positive definite A. Overwrites A as potrf does, and B with X. Returns as potrf does, or -2 if
 /// B does not fit. B is unchanged unless it returns 0.
 template <class Scope, class Matrix, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int posv(Scope scope, Matrix&& A, Sides&& B) {
-  SMALTI_DETAIL_REQUIRE_OUTPUT(posv, A)
-  SMALTI_DETAIL_REQUIRE_DIAGONAL(posv, A)
-  SMALTI_DETAIL_REQUIRE_SYSTEM(posv, A, B)
+  SMALTI_DETAIL_REQUIRE_POSV(A, B)
   {
     if (const int info = detail::system_misfit(A.view(), 1, B.view(), 2)) return info;
     return detail::factor_and_solve_cholesky(scope, detail::as_lower(A.view()), B.view());

@@ -16,13 +16,16 @@ SMALTI_INLINE int solve_with_cholesky(Scope scope, Matrix L, Sides B) {
 
 }  // namespace detail
 
+#define SMALTI_DETAIL_REQUIRE_POTRS(A, B)  \
+  SMALTI_DETAIL_REQUIRE_INPUT(potrs, A)    \
+  SMALTI_DETAIL_REQUIRE_DIAGONAL(potrs, A) \
+  SMALTI_DETAIL_REQUIRE_SYSTEM(potrs, A, B)
+
 /// Solves A X = B from the factor that potrf left in A, and overwrites B with X. Returns 0, or -i if the extents of
 /// argument i do not fit.
 template <class Scope, class Matrix, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int potrs(Scope scope, Matrix&& A, Sides&& B) {
-  SMALTI_DETAIL_REQUIRE_INPUT(potrs, A)
-  SMALTI_DETAIL_REQUIRE_DIAGONAL(potrs, A)
-  SMALTI_DETAIL_REQUIRE_SYSTEM(potrs, A, B)
+  SMALTI_DETAIL_REQUIRE_POTRS(A, B)
   {
     if (const int info = detail::system_misfit(A.view(), 1, B.view(), 2)) return info;
     return detail::solve_with_cholesky(scope, detail::as_lower(A.view()), B.view());

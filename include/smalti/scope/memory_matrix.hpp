@@ -75,9 +75,7 @@ class memory_matrix {
 
   template <class RowSpan, class ColSpan, unsigned Form, class Change>
   SMALTI_INLINE void update(region<RowSpan, ColSpan, Form> where, Change change) {
-    const share mine = ColSpan::is_single   ? share{scope_.rank(), scope_.size(), 0, 1}
-                       : RowSpan::is_single ? share{0, 1, scope_.rank(), scope_.size()}
-                                            : mine_;
+    const share mine = ColSpan::is_single ? share{scope_.rank(), scope_.size(), 0, 1} : mine_;
     for (int j = where.cols.begin() + mine.col; j < where.cols.end(cols()); j += mine.across) {
       const int begin = (Form & form::lower) != 0 ? max(where.rows.begin(), j) : where.rows.begin();
       const int end = (Form & form::upper) != 0 ? min(where.rows.end(rows()), j + 1) : where.rows.end(rows());

@@ -19,7 +19,7 @@ struct place {
   int slot, index;
 };
 
-enum class relation { any, at, after, from, before, through };
+enum class relation { any, at, after, from, before };
 
 template <relation Relation>
 struct span {
@@ -42,17 +42,16 @@ struct span {
   }
 
   SMALTI_INLINE constexpr int end(int extent) const {
-    return Relation == relation::before ? k.index : (is_single || Relation == relation::through) ? k.index + 1 : extent;
+    return Relation == relation::before ? k.index : is_single ? k.index + 1 : extent;
   }
 
  private:
   SMALTI_INLINE static constexpr bool holds(int i, int bound) {
-    return Relation == relation::at        ? i == bound
-           : Relation == relation::after   ? i > bound
-           : Relation == relation::from    ? i >= bound
-           : Relation == relation::before  ? i < bound
-           : Relation == relation::through ? i <= bound
-                                           : true;
+    return Relation == relation::at       ? i == bound
+           : Relation == relation::after  ? i > bound
+           : Relation == relation::from   ? i >= bound
+           : Relation == relation::before ? i < bound
+                                          : true;
   }
 };
 
@@ -60,8 +59,6 @@ SMALTI_INLINE constexpr span<relation::any> every() { return {}; }
 SMALTI_INLINE constexpr span<relation::at> at(step k) { return {k}; }
 SMALTI_INLINE constexpr span<relation::after> after(step k) { return {k}; }
 SMALTI_INLINE constexpr span<relation::from> from(step k) { return {k}; }
-SMALTI_INLINE constexpr span<relation::before> before(step k) { return {k}; }
-SMALTI_INLINE constexpr span<relation::through> through(step k) { return {k}; }
 
 /// The rows of a span, for a change that leaves all other rows as they are. Registers then need no test.
 template <class Span>

@@ -14,7 +14,7 @@ constexpr measured<Plan> look_up(const measured<Plan> (&table)[Count], int size)
   return table[Count - 1];
 }
 
-/// The plan with twice the members for each item.
+/// The plan on another grid. Its register limit and its relay were measured for the old one, and are dropped.
 constexpr batch_plan widened(batch_plan plan, placement grid) {
   return {grid.rows, grid.cols, max(plan.threads, grid.members()), plan.staged, 0};
 }
