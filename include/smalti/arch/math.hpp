@@ -29,6 +29,16 @@ SMALTI_INLINE double abs(double x) { return SMALTI_DETAIL_LIBM(fabs)(x); }
 SMALTI_INLINE float sqrt(float x) { return SMALTI_DETAIL_LIBM(sqrtf)(x); }
 SMALTI_INLINE double sqrt(double x) { return SMALTI_DETAIL_LIBM(sqrt)(x); }
 
+/// The modulus. It overflows only if the result does.
+SMALTI_INLINE float abs(complex<float> z) { return SMALTI_DETAIL_LIBM(hypotf)(z.re, z.im); }
+SMALTI_INLINE double abs(complex<double> z) { return SMALTI_DETAIL_LIBM(hypot)(z.re, z.im); }
+
+/// The cheap measure of size that BLAS and LAPACK compare: |re| + |im|.
+template <class T>
+SMALTI_INLINE real_of<T> abs1(T x) {
+  return is_complex<T> ? abs(real_part(x)) + abs(imag_part(x)) : abs(real_part(x));
+}
+
 /// |x| as two words that order as it does, the leading one first. A float is its own, and only, word.
 SMALTI_INLINE float leading_word(float x) { return abs(x); }
 SMALTI_INLINE unsigned leading_word(double x) {
@@ -43,9 +53,9 @@ SMALTI_INLINE unsigned larger(unsigned a, unsigned b) { return max(a, b); }
 template <class T>
 SMALTI_INLINE T not_a_number() {
 #ifdef __CUDA_ARCH__
-  return __int_as_float(0x7fc00000);
+  return T(__int_as_float(0x7fc00000));
 #else
-  return __builtin_nanf("");
+  return T(__builtin_nanf(""));
 #endif
 }
 

@@ -56,7 +56,7 @@ inline constexpr bool is_general = (View::form & (form::triangle | form::unit_di
       #X                                                                                                               \
       " must be a view, a tile (in a kernel) or a batch (from the host). Wrap a pointer in sm::matrix or sm::vector.") \
   SMALTI_DETAIL_REQUIRE(routine, detail::scalar_traits<detail::scalar_for<decltype(X)>>::supported,                    \
-                        #X " must hold float or double. Convert the data first.")                                      \
+                        #X " must hold float or double, real or complex. Convert the data first.")                     \
   SMALTI_DETAIL_REQUIRE(routine, (detail::belongs_to<Scope, SMALTI_DETAIL_VIEW(X)>()),                                 \
                         #X " is a tile of another scope. Make the call with the scope that loaded it.")
 
@@ -70,6 +70,18 @@ inline constexpr bool is_general = (View::form & (form::triangle | form::unit_di
                         #X " and " #Y " must hold the same scalar type. Convert one of them.")                        \
   SMALTI_DETAIL_REQUIRE(routine, (detail::may_mix<SMALTI_DETAIL_VIEW(X), SMALTI_DETAIL_VIEW(Y)>),                     \
                         "beside a tile, " #X " and " #Y " must have static sizes. Use sm::matrix<R, C>(p).")
+
+#define SMALTI_DETAIL_REQUIRE_REAL(routine, X)                                         \
+  SMALTI_DETAIL_REQUIRE(routine, !detail::is_complex<detail::scalar_for<decltype(X)>>, \
+                        #X " must be real. This routine has no complex form.")
+
+#define SMALTI_DETAIL_REQUIRE_REAL_OF(routine, X, Y)                                                                 \
+  SMALTI_DETAIL_REQUIRE(                                                                                             \
+      routine, (detail::is_same<detail::scalar_for<decltype(X)>, detail::real_of<detail::scalar_for<decltype(Y)>>>), \
+      #X " must hold real numbers of the precision of " #Y ". Convert it.")
+
+#define SMALTI_DETAIL_REQUIRE_VIEW(routine, X) \
+  SMALTI_DETAIL_REQUIRE(routine, !SMALTI_DETAIL_VIEW(X)::is_tile, #X " cannot be a tile. Store it, and pass the view.")
 
 #define SMALTI_DETAIL_REQUIRE_MATCH(routine, X, x_side, Y, y_side)                                                \
   SMALTI_DETAIL_REQUIRE(                                                                                          \

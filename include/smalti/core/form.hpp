@@ -101,4 +101,17 @@ SMALTI_INLINE constexpr auto adjoint(Operand&& A) {
   return conjugated(transposed(static_cast<Operand&&>(A)));
 }
 
+namespace detail {
+
+/// The triangle that a Hermitian routine reads, seen as a lower one.
+template <class Matrix>
+SMALTI_INLINE auto as_lower(Matrix A) {
+  if constexpr ((Matrix::form & form::upper) != 0) {
+    return adjoint(A);
+  } else {
+    return lower(A);
+  }
+}
+
+}  // namespace detail
 }  // namespace smalti

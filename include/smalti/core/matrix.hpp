@@ -12,16 +12,17 @@ namespace detail {
 template <layout Layout, int Rows, int Cols, int Leading, class T>
 SMALTI_INLINE constexpr auto dense_view(T* data, int rows, int cols, index_t leading) {
   if constexpr (Layout == layout::column_major) {
-    return matrix_view<T, Rows, Cols, 1, Leading>(data, rows, cols, 1, leading);
+    return matrix_view<own_element<T>, Rows, Cols, 1, Leading>(own_pointer(data), rows, cols, 1, leading);
   } else {
-    return matrix_view<T, Rows, Cols, Leading, 1>(data, rows, cols, leading, 1);
+    return matrix_view<own_element<T>, Rows, Cols, Leading, 1>(own_pointer(data), rows, cols, leading, 1);
   }
 }
 
 template <int Size, class T>
-SMALTI_INLINE constexpr matrix_view<T, Size, 1, dynamic, 0> strided_vector(T* data, int size, index_t increment) {
+SMALTI_INLINE constexpr matrix_view<own_element<T>, Size, 1, dynamic, 0> strided_vector(T* data, int size,
+                                                                                        index_t increment) {
   const bool backwards = increment < 0 && size > 0 && data != nullptr;
-  return {backwards ? data - (size - 1) * increment : data, size, 1, increment, 0};
+  return {own_pointer(backwards ? data - (size - 1) * increment : data), size, 1, increment, 0};
 }
 
 template <int Rows, int Cols, class View>
@@ -80,8 +81,8 @@ SMALTI_INLINE constexpr auto vector(T* data) {
 
 /// A vector of adjacent elements, of run-time size.
 template <class T>
-SMALTI_INLINE constexpr matrix_view<T, dynamic, 1, 1, 0> vector(T* data, index_t size) {
-  return {data, detail::as_extent(size), 1, 1, 0};
+SMALTI_INLINE constexpr matrix_view<detail::own_element<T>, dynamic, 1, 1, 0> vector(T* data, index_t size) {
+  return {detail::own_pointer(data), detail::as_extent(size), 1, 1, 0};
 }
 
 /// A vector whose elements lie `increment` apart. As in BLAS, `data` is the lowest address even if increment < 0.

@@ -1,7 +1,7 @@
 // What the algorithms know about a scalar type. A new type needs these, a magnitude in arch/math.hpp, and divisors.
 #pragma once
 
-#include <smalti/core/traits.hpp>
+#include <smalti/core/complex.hpp>
 
 namespace smalti::detail {
 
@@ -32,22 +32,49 @@ struct scalar_traits<double> {
   static constexpr double rescale = 0x1p600;
 };
 
+template <class Real>
+struct scalar_traits<complex<Real>> : scalar_traits<Real> {};
+
 template <class T>
 using real_of = typename scalar_traits<T>::real;
 
 template <class T>
-SMALTI_INLINE constexpr T conj(T x) {
-  return x;
-}
+inline constexpr bool is_complex = !is_same<T, real_of<T>>;
 
 template <class T>
 SMALTI_INLINE constexpr real_of<T> real_part(T x) {
-  return x;
+  if constexpr (is_complex<T>) {
+    return x.re;
+  } else {
+    return x;
+  }
+}
+
+template <class T>
+SMALTI_INLINE constexpr real_of<T> imag_part([[maybe_unused]] T x) {
+  if constexpr (is_complex<T>) {
+    return x.im;
+  } else {
+    return 0;
+  }
+}
+
+template <class T>
+SMALTI_INLINE constexpr T conj(T x) {
+  if constexpr (is_complex<T>) {
+    return {x.re, -x.im};
+  } else {
+    return x;
+  }
 }
 
 template <class T>
 SMALTI_INLINE constexpr real_of<T> squared_magnitude(T x) {
-  return x * x;
+  if constexpr (is_complex<T>) {
+    return x.re * x.re + x.im * x.im;
+  } else {
+    return x * x;
+  }
 }
 
 }  // namespace smalti::detail

@@ -114,19 +114,34 @@ status run_general(Executor executor, Job work, First first, Roles... roles) {
   }
 }
 
-/// Runs a factorisation or substitution whose first argument is its matrix. Sides is 0 if it has no right-hand sides.
-template <method Kind, int Sides, class Executor, class Job, class First, class... Roles>
-status run_solver(Executor executor, Job work, First matrix, Roles... roles) {
+/// Runs the job by the constexpr batch_plan Planner::plan, or if that has no grid with a general kernel. A relay is
+/// sized for the rows of the first argument.
+template <class Planner, class Executor, class Job, class First, class... Roles>
+status run_planned(Executor executor, Job work, First first, Roles... roles) {
   using view = typename decltype(First::batch)::item;
-  constexpr batch_plan plan =
-      plan_solver({Kind, view::static_rows, view::static_cols, Sides, sizeof(typename view::scalar)});
+  constexpr batch_plan plan = Planner::plan;
   if constexpr (plan.rows != 0) {
     constexpr int relay = relay_bytes_for(ceil_div(view::static_cols, plan.cols), sizeof(typename view::scalar));
     return run_teams<grid<plan.rows, plan.cols, plan.relayed ? relay : 0>, plan.threads, plan.staged, plan.min_blocks>(
-        executor, work, matrix, roles...);
+        executor, work, first, roles...);
   } else {
-    return run_general(executor, work, matrix, roles...);
+    return run_general(executor, work, first, roles...);
   }
+}
+
+/// The Planner that asks Plan, such as plan_solver, about a Matrix with so many right-hand sides.
+template <batch_plan (*Plan)(workload), method Kind, class Matrix, int Sides = 0>
+struct planner {
+  static constexpr batch_plan plan =
+      Plan({Kind, Matrix::static_rows, Matrix::static_cols, Sides, sizeof(typename Matrix::scalar)});
+};
+
+/// Runs a factorisation or substitution whose first argument is its matrix. Sides is 0 if it has no right-hand sides.
+template <method Kind, int Sides, batch_plan (*Plan)(workload) = plan_solver, class Executor, class Job, class First,
+          class... Roles>
+status run_solver(Executor executor, Job work, First matrix, Roles... roles) {
+  return run_planned<planner<Plan, Kind, typename decltype(First::batch)::item, Sides>>(executor, work, matrix,
+                                                                                        roles...);
 }
 
 }  // namespace smalti::detail

@@ -46,16 +46,6 @@ SMALTI_INLINE int factor_cholesky(Matrix& A, [[maybe_unused]] Floor floor = {}, 
   return failure.info();
 }
 
-/// The triangle that a symmetric routine reads, seen as a lower one.
-template <class Matrix>
-SMALTI_INLINE auto as_lower(Matrix A) {
-  if constexpr ((Matrix::form & form::upper) != 0) {
-    return adjoint(A);
-  } else {
-    return lower(A);
-  }
-}
-
 template <class Scope, class Matrix, class Floor>
 SMALTI_INLINE int cholesky(Scope scope, Matrix L, Floor floor) {
   if (L.rows() < 0 || L.cols() != L.rows()) return -1;

@@ -41,6 +41,7 @@ class memory_matrix {
   }
 
   SMALTI_INLINE Scope team() const { return scope_; }
+  SMALTI_INLINE View view() const { return view_; }
   SMALTI_INLINE int rows() const { return view_.rows(); }
   SMALTI_INLINE int cols() const { return view_.cols(); }
   SMALTI_INLINE step locate(step k) const { return k; }
@@ -114,7 +115,7 @@ class memory_matrix {
     };
     candidate best{0, span.begin()};
     for (int i = span.begin() + scope_.rank(); i < span.end(rows()); i += scope_.size()) {
-      best = better(best, {arch::abs(column[place{0, i}]), i});
+      best = better(best, {arch::abs1(column[place{0, i}]), i});
     }
     return {reduce(scope_, best, better).index, 0, rows() - 1};
   }

@@ -152,6 +152,7 @@ class register_matrix {
   }
 
   SMALTI_INLINE const row_axis& row_order() const { return rows_; }
+  SMALTI_INLINE const col_axis& column_order() const { return cols_; }
 
   /// Calls visit(i, j) for each of my elements that Form stores, padding aside.
   template <unsigned Form, class Visit>

@@ -19,18 +19,10 @@ constexpr batch_plan widened(batch_plan plan, placement grid) {
   return {grid.rows, grid.cols, max(plan.threads, grid.members()), plan.staged, 0};
 }
 
-/// For factorisations and substitutions.
-constexpr batch_plan plan_solver(workload work) {
+/// The plan on as much larger a grid as the work needs. No plan means that it fits none.
+constexpr batch_plan fitted(batch_plan plan, workload work) {
   constexpr int largest_team = 256;
   if (!is_bounded(work)) return {};
-  const int size = max(work.rows, work.cols);
-  const bool is_double = work.scalar_bytes > 4;
-  const bool is_lu = work.kind == method::pivoted_lu;
-  batch_plan plan = is_lu ? (is_double ? look_up(sm90::lu_f64, size) : look_up(sm90::lu_f32, size)).plan
-                          : (is_double ? look_up(sm90::cholesky_f64, size) : look_up(sm90::cholesky_f32, size)).plan;
-  if (work.kind == method::substitution) {
-    plan = widened(plan, grid_for(work, min(plan.rows * plan.cols, int{arch::warp_size})));
-  }
   if (work.sides > 1) plan.min_blocks = 0;
   for (int members = plan.rows * plan.cols; !fits(work, {plan.rows, plan.cols}, most_operand_registers);) {
     members *= 2;
@@ -39,6 +31,25 @@ constexpr batch_plan plan_solver(workload work) {
   }
   if (plan.rows * plan.cols > arch::warp_size) plan.threads = plan.rows * plan.cols;
   return plan;
+}
+
+/// The entry for the work's size, from the table for 4-byte scalars or from that for wider ones.
+template <int Singles, int Doubles>
+constexpr batch_plan measured_for(workload work, const measured<batch_plan> (&singles)[Singles],
+                                  const measured<batch_plan> (&doubles)[Doubles]) {
+  const int size = max(work.rows, work.cols);
+  batch_plan plan = (work.scalar_bytes > 4 ? look_up(doubles, size) : look_up(singles, size)).plan;
+  if (work.scalar_bytes > 8) plan.min_blocks = 0;
+  return plan;
+}
+
+/// For factorisations and substitutions.
+constexpr batch_plan plan_solver(workload work) {
+  if (!is_bounded(work)) return {};
+  const batch_plan plan = work.kind == method::pivoted_lu ? measured_for(work, sm90::lu_f32, sm90::lu_f64)
+                                                          : measured_for(work, sm90::cholesky_f32, sm90::cholesky_f64);
+  if (work.kind != method::substitution) return fitted(plan, work);
+  return fitted(widened(plan, grid_for(work, min(plan.rows * plan.cols, int{arch::warp_size}))), work);
 }
 
 /// For a product with an m x n result and a depth of k. No plan means that it needs panels.
