@@ -7,8 +7,8 @@
 #include <string>
 #include <type_traits>
 
+#include <smalti/core/batch.hpp>
 #include <smalti/core/status.hpp>
-#include <smalti/host/batch.hpp>
 #include <smalti/lapack/pivots.hpp>
 
 namespace smalti::detail {

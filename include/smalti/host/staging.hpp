@@ -5,7 +5,7 @@
 #pragma once
 
 #include <smalti/blas/accumulator.hpp>
-#include <smalti/host/batch.hpp>
+#include <smalti/core/batch.hpp>
 
 namespace smalti::detail {
 
