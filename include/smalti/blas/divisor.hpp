@@ -29,6 +29,35 @@ class divisor {
   T inverse_ = 1;
 };
 
+/// The power of two that brings a magnitude to between 1/4 and 1/2, or as near as a normal number can.
+template <class Real>
+SMALTI_INLINE Real unit_scale(Real magnitude) {
+  using word = conditional<sizeof(Real) == sizeof(unsigned), unsigned, unsigned long long>;
+  const word one_octave = arch::bit_cast<word>(scalar_traits<Real>::smallest_normal);
+  const word exponent = arch::bit_cast<word>(magnitude) & ~(one_octave - 1);
+  const word sum = arch::bit_cast<word>(Real(1)) + arch::bit_cast<word>(Real(0.25));  // Of the two biased exponents
+  return arch::bit_cast<Real>(sum - min(exponent, sum - one_octave));
+}
+
+/// A complex reciprocal squares its argument, so that is brought near 1. It stays below 1, and so scaling the dividend
+/// overflows only if the quotient does.
+template <class Real>
+class divisor<complex<Real>> {
+ public:
+  divisor() = default;
+
+  /// `guard` is added to the square of the scaled d.
+  SMALTI_INLINE explicit divisor(complex<Real> d, Real guard = 0)
+      : scale_(unit_scale(max(arch::abs(d.re), arch::abs(d.im)))),
+        inverse_(conj(d * scale_) * arch::reciprocal(squared_magnitude(d * scale_) + guard)) {}
+
+  SMALTI_INLINE complex<Real> operator()(complex<Real> x) const { return x * scale_ * inverse_; }
+
+ private:
+  Real scale_ = 1;
+  complex<Real> inverse_ = 1;
+};
+
 /// Divides a column by its largest element, so that a column of zeros stays zero. The smallest normal number stands in
 /// for a zero pivot, and is too small to change any other.
 template <class T>
@@ -43,6 +72,13 @@ class pivot_divisor {
  private:
   real_of<T> scale_;
   T inverse_;
+};
+
+template <class Real>
+class pivot_divisor<complex<Real>> : public divisor<complex<Real>> {
+ public:
+  SMALTI_INLINE explicit pivot_divisor(complex<Real> pivot)
+      : divisor<complex<Real>>(pivot, scalar_traits<Real>::smallest_normal) {}
 };
 
 /// Divides by the diagonal of a fresh Cholesky factor. A square root is real and far from the ends of the range.

@@ -3,7 +3,20 @@
 
 #include <smalti/blas/require.hpp>
 
+namespace smalti {
+
+struct no_pivoting_t {};
+
+/// Pass it in place of the pivots, and no rows are exchanged. That is stable only for some kinds of matrix.
+inline constexpr no_pivoting_t no_pivoting{};
+
+}  // namespace smalti
+
 namespace smalti::detail {
+
+/// False for the type of sm::no_pivoting.
+template <class Pivots>
+inline constexpr bool is_pivoted = !is_same<bare<Pivots>, no_pivoting_t>;
 
 /// The view of a `pivots` argument. A bare pointer has as many as are needed.
 template <class Int>
