@@ -120,5 +120,9 @@ inline constexpr bool is_view = false;
 template <class T, int Rows, int Cols, int RowStride, int ColStride, unsigned Form>
 inline constexpr bool is_view<matrix_view<T, Rows, Cols, RowStride, ColStride, Form>> = true;
 
+/// Whether T is a banded or packed view, which only some routines take.
+template <class T>
+inline constexpr bool is_compact = false;
+
 }  // namespace detail
 }  // namespace smalti
