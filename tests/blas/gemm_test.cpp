@@ -3,7 +3,7 @@
 namespace support {
 namespace {
 
-constexpr routine gemm = routine::gemm;
+using routine::gemm;
 using padded = cover<gemm, as::padded, as::padded, as::padded>;
 
 dense multiply(const executor& where, const subject& tested, double alpha, double beta, const problem& given) {

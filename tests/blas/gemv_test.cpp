@@ -3,7 +3,7 @@
 namespace support {
 namespace {
 
-constexpr routine gemv = routine::gemv;
+using routine::gemv;
 using strided = cover<gemv, as::padded, as::padded, as::padded>;
 
 SMALTI_EXECUTOR_SUITE(Gemv);

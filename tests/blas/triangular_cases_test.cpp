@@ -22,7 +22,7 @@ using scope =
 template <int Case>
 using scalar = std::conditional_t<Case % 3 == 0, double, float>;
 
-template <routine Which, class Size, int... Cases>
+template <class Which, class Size, int... Cases>
 std::vector<subject> all_of(std::integer_sequence<int, Cases...> /*cases*/) {
   return {in_kernel<Which, scalar<Cases>, scope<Cases>, Size, triangle<Cases>, side<Cases>>()...};
 }

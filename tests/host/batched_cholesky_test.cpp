@@ -5,9 +5,9 @@
 namespace support {
 namespace {
 
-constexpr routine potrf = routine::potrf;
-constexpr routine potrs = routine::potrs;
-constexpr routine posv = routine::posv;
+using routine::potrf;
+using routine::potrs;
+using routine::posv;
 
 SMALTI_EXECUTOR_SUITE(BatchedCholesky);
 

@@ -4,7 +4,7 @@
 namespace support {
 namespace {
 
-constexpr routine gemm = routine::gemm;
+using routine::gemm;
 constexpr unsigned flip = as::transposed;
 
 template <int N>

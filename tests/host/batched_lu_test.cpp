@@ -5,9 +5,9 @@
 namespace support {
 namespace {
 
-constexpr routine getrf = routine::getrf;
-constexpr routine getrs = routine::getrs;
-constexpr routine gesv = routine::gesv;
+using routine::getrf;
+using routine::getrs;
+using routine::gesv;
 constexpr unsigned packed = as::packed;
 
 SMALTI_EXECUTOR_SUITE(BatchedLu);

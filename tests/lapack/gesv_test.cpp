@@ -4,7 +4,7 @@
 namespace support {
 namespace {
 
-constexpr routine gesv = routine::gesv;
+using routine::gesv;
 using padded = cover<gesv, as::padded, as::packed, as::padded>;
 using packed = cover<gesv, as::packed, as::raw>;
 

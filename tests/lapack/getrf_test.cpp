@@ -5,7 +5,7 @@
 namespace support {
 namespace {
 
-constexpr routine getrf = routine::getrf;
+using routine::getrf;
 using padded = cover<getrf, as::padded>;
 
 SMALTI_EXECUTOR_SUITE(Getrf);

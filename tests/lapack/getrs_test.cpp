@@ -3,7 +3,7 @@
 namespace support {
 namespace {
 
-constexpr routine getrs = routine::getrs;
+using routine::getrs;
 using padded = cover<getrs, as::padded, as::packed, as::padded>;
 using packed = cover<getrs, as::packed, as::raw>;
 

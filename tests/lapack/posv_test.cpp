@@ -4,7 +4,7 @@
 namespace support {
 namespace {
 
-constexpr routine posv = routine::posv;
+using routine::posv;
 using padded = cover<posv, as::padded, as::padded>;
 
 SMALTI_EXECUTOR_SUITE(Posv);

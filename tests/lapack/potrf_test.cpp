@@ -5,7 +5,7 @@
 namespace support {
 namespace {
 
-constexpr routine potrf = routine::potrf;
+using routine::potrf;
 using padded = cover<potrf, as::padded>;
 
 SMALTI_EXECUTOR_SUITE(Potrf);

@@ -3,7 +3,7 @@
 namespace support {
 namespace {
 
-constexpr routine potrs = routine::potrs;
+using routine::potrs;
 using padded = cover<potrs, as::padded, as::padded>;
 
 SMALTI_EXECUTOR_SUITE(Potrs);

@@ -1,8 +1,9 @@
 #include "support/cases.hpp"
 
-#include <algorithm>
+#include <array>
+#include <sstream>
+#include <stdexcept>
 
-#include "support/checks.hpp"
 #include "support/oracle.hpp"
 
 namespace support {
@@ -27,115 +28,71 @@ constexpr std::array<recipe, full_batch> recipes{{{family::random, false},
                                                   {family::subnormal, true},
                                                   {family::near_underflow, false}}};
 
-void make_product(test_case& item, generator& draw, const subject& tested, extents size, const setting& how) {
-  // Sums of the largest numbers overflow, whoever computes them, and conditioning means nothing here.
-  const family kind = item.kind == family::largest || item.kind == family::ill_conditioned ? family::random : item.kind;
-  const signature shapes = signature_of(tested.which, size);
+test_case make_case(const trial& on, int turn, generator& draw) {
+  test_case item;
+  item.turn = turn;
+  item.kind = recipes[turn].kind;
+  item.may_fail = recipes[turn].fails;
+  item.label = name_of(item.kind);
+  on.tested.which.make(item, draw, on);
+
+  const signature shapes = on.tested.which.operands(on.size);
   for (int i = 0; i < shapes.count; ++i) {
     const operand_spec& shape = shapes.operands[i];
-    const bool unread = !is_reduction(tested.which) && (i == 2 ? how.beta : how.alpha) == 0;
-    item.operands[i] = unread ? filled(shape.rows, shape.cols, not_a_number)
-                              : draw.general(i == 1 ? family::random : kind, shape.rows, shape.cols);
-  }
-}
-
-void make_triangular(test_case& item, generator& draw, const subject& tested, extents size, const setting& how) {
-  const operand_spec& spec = tested.passed.operands[0];
-  const int columns = tested.which == routine::trsv ? 1 : size.n;
-  const dense L = draw.lower_triangular(item.kind, size.m, spec.has(as::unit));
-  item.system = spec.has(as::upper) ? transposed(L) : L;
-  item.operands = {item.system, draw.right_hand_sides(item.kind, item.system, columns)};
-  if (tested.which == routine::trsm && how.alpha == 0) {
-    item.operands = {filled(size.m, size.m, not_a_number), filled(size.m, columns, not_a_number)};
-  }
-}
-
-/// A diagonal element whose pivot is zero, NaN, infinite or negative, by family.
-double spoiled(double diagonal, family kind) {
-  if (kind == family::exact) return diagonal - 1;
-  if (kind == family::graded) return not_a_number;
-  return kind == family::near_overflow ? infinity : -diagonal;
-}
-
-void make_cholesky(test_case& item, generator& draw, const subject& tested, extents size, bool fails) {
-  dense A = draw.positive_definite(item.kind, size.m);
-  item.operands[1] = draw.right_hand_sides(item.kind, A, size.n);
-  item.system = A;
-  if (tested.which == routine::potrs) {
-    const dense L = rounded(cholesky_factor(A), tested.type);
-    A = tested.passed.operands[0].has(as::upper) ? transposed(L) : L;
-  } else if (fails && size.m > 0) {
-    const int k = draw.below(size.m);
-    A(k, k) = spoiled(A(k, k), item.kind);
-    item.info = k + 1;
-  }
-  item.operands[0] = A;
-}
-
-void make_lu(test_case& item, generator& draw, const subject& tested, extents size, bool fails) {
-  const int steps = tested.which == routine::getrf ? std::min(size.m, size.n) : size.m;
-  dense A = draw.general(item.kind, size.m, tested.which == routine::getrf ? size.n : size.m);
-  if (fails && steps > 0 && tested.which != routine::getrs) {
-    for (const int k : {draw.below(steps), steps - 1}) {
-      for (int i = 0; i < A.rows; ++i) A(i, k) = 0;
+    dense& operand = item.operands[i];
+    if (operand.values.empty()) operand = filled(shape.rows, shape.cols, shape.has(as::integer) ? -7 : not_a_number);
+    if (operand.rows != shape.rows || operand.cols != shape.cols) {
+      throw std::logic_error("Operand " + std::to_string(i) + " was made with another shape than its description's.");
     }
+    if (!shape.has(as::integer)) operand = rounded(operand, on.tested.type_of(i));
   }
-  const lu_factors factors = lu_of(A, tested.type);
-  item.info = factors.info;
-  item.system = A;
-  item.operands = {A, filled(steps, 1, -7)};
-  if (tested.which == routine::getrs) item.operands = {factors.packed, factors.pivots};
-  if (tested.passed.operands[1].has(as::transposed)) {
-    item.system = transposed(A);
-    item.operands[0] = transposed(factors.packed);
-  }
-  if (tested.which != routine::getrf) item.operands[2] = draw.right_hand_sides(item.kind, item.system, size.n);
-}
-
-test_case make_case(const subject& tested, extents size, const setting& how, recipe wanted, generator& draw) {
-  test_case item;
-  item.kind = wanted.kind;
-  switch (tested.which) {
-    case routine::trsv:
-    case routine::trsm:
-      make_triangular(item, draw, tested, size, how);
-      break;
-    case routine::potrf:
-    case routine::floored_potrf:
-    case routine::potrs:
-    case routine::posv:
-      make_cholesky(item, draw, tested, size, wanted.fails);
-      break;
-    case routine::getrf:
-    case routine::getrs:
-    case routine::gesv:
-      make_lu(item, draw, tested, size, wanted.fails);
-      break;
-    default:
-      make_product(item, draw, tested, size, how);
-  }
-  item.label = std::string(name_of(item.kind)) + (item.info != 0 ? ", which must fail" : "");
   return item;
 }
 
+bool is_shared(const trial& on, int operand) { return on.how.shared_operand == operand || on.has(operand, as::plain); }
+
 }  // namespace
 
-std::vector<test_case> make_cases(const subject& tested, extents size, const setting& how,
-                                  const std::array<bool, most_operands>& shared, int count, unsigned seed) {
-  const bool any_shared = shared[0] || shared[1] || shared[2];
-  generator draw(tested.type, seed);
+void verdict::require(bool holds, const std::string& fault) {
+  if (!holds) faults_ += fault + " ";
+}
+
+void verdict::require_small(const char* what, double residual) {
+  if (residual < residual_threshold) return;
+  std::ostringstream fault;
+  fault << "The residual of " << what << " is " << residual << ".";
+  require(false, fault.str());
+}
+
+std::vector<test_case> make_cases(const trial& on, int count, unsigned seed) {
+  if (on.tested.which.make == nullptr || on.tested.which.judge == nullptr) {
+    throw std::logic_error("The description lacks a make or a judge.");
+  }
+  bool any_shared = false;
+  for (int i = 0; i < on.tested.passed.count; ++i) any_shared = any_shared || is_shared(on, i);
+
+  generator draw(on.type, seed);
   std::vector<test_case> cases;
   for (int item = 0; item < count; ++item) {
-    test_case made = make_case(tested, size, how, recipes[any_shared ? 0 : item % full_batch], draw);
-    for (int i = 0; i < tested.passed.count && item > 0; ++i) {
-      const bool goes_with_shared = any_shared && tested.which == routine::getrs && i < 2;  // Factors and their pivots
-      if (!shared[i] && !goes_with_shared) continue;
+    test_case made = make_case(on, any_shared ? 0 : item % full_batch, draw);
+    for (int i = 0; i < on.tested.passed.count && item > 0; ++i) {
+      if (!is_shared(on, i) && !(any_shared && on.has(i, as::linked))) continue;
       made.operands[i] = cases[0].operands[i];
       if (i == 0) made.system = cases[0].system;
     }
     cases.push_back(made);
   }
   return cases;
+}
+
+std::string faults_of(const trial& on, const test_case& given, const outcome& found) {
+  verdict says;
+  if (on.tested.which.returns_info && given.info != any_info && found.result != given.info) {
+    says.require(false, "info is " + std::to_string(static_cast<int>(found.result)) + ", and should be " +
+                            std::to_string(given.info) + ".");
+  }
+  on.tested.which.judge(says, on, given, found);
+  return says.faults();
 }
 
 }  // namespace support

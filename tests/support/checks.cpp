@@ -8,8 +8,6 @@
 #include <string>
 #include <utility>
 
-#include "support/cases.hpp"
-
 namespace support {
 namespace {
 
@@ -23,12 +21,6 @@ std::string name_of(extents size, const setting& how, int count, unsigned seed) 
       .GetString();
 }
 
-bool is_product(routine which) { return which == routine::gemv || which == routine::gemm; }
-
-bool is_shared(const subject& tested, const setting& how, int position) {
-  return how.shared_operand == position || tested.passed.operands[position].has(as::plain);
-}
-
 /// Enough items for several blocks and a ragged tail, where items are small enough to share a block.
 int host_count(const subject& tested, extents size) {
   if (tested.passed.operands[tested.passed.count - 1].has(as::plain)) return 1;
@@ -40,8 +32,8 @@ void check_one(const executor& where, const subject& tested, extents size) {
   const int count = tested.from == caller::host ? host_count(tested, size) : full_batch;
   const int few = std::min(count, 3);
   setting how;
-  how.alpha = tested.which == routine::floored_potrf ? 0 : -0.5;
-  how.beta = 0.75;
+  how.alpha = {-0.5, 0.25};
+  how.beta = {0.75, -0.5};
   verify(where, tested, size, how, count);
 
   setting other = how;
@@ -62,10 +54,10 @@ void check_one(const executor& where, const subject& tested, extents size) {
     }
   }
 
-  using scalars = std::vector<std::pair<double, double>>;
-  const scalars special = is_product(tested.which)        ? scalars{{1, 0}, {0, 0.5}, {0, 0}, {-1, 1}}
-                          : tested.which == routine::trsm ? scalars{{1, 0}, {0, 0}}
-                                                          : scalars{};
+  using pairs = std::vector<std::pair<double, double>>;
+  const pairs special = tested.which.takes == scalars::alpha_and_beta ? pairs{{1, 0}, {0, 0.5}, {0, 0}, {-1, 1}}
+                        : tested.which.takes == scalars::alpha        ? pairs{{1, 0}, {0, 0}}
+                                                                      : pairs{};
   for (const auto& [alpha, beta] : special) {
     how.alpha = alpha;
     how.beta = beta;
@@ -73,11 +65,11 @@ void check_one(const executor& where, const subject& tested, extents size) {
   }
 }
 
-/// The position of each operand among the routine's arguments, counted from 1 after the scope.
-std::array<int, most_operands> argument_numbers(routine which) {
-  if (is_product(which)) return {2, 3, 5};
-  if (which == routine::trsm) return {2, 3, 0};
-  return {1, 2, 3};
+/// The setting with the scalars that the call will see.
+setting as_passed(const subject& tested, setting how) {
+  if (!is_complex(tested.type) || tested.which.real_alpha) how.alpha.imag(0);
+  if (!is_complex(tested.type) || tested.which.real_beta) how.beta.imag(0);
+  return how;
 }
 
 }  // namespace
@@ -88,19 +80,16 @@ extents resolved(const subject& tested, extents size) {
 }
 
 void verify(const executor& where, const subject& tested, extents size, const setting& how, int count, unsigned seed) {
-  size = resolved(tested, size);
-  SCOPED_TRACE(name_of(tested) + ", " + name_of(size, how, count, seed));
-  std::array<bool, most_operands> shared{};
-  for (int i = 0; i < tested.passed.count; ++i) shared[i] = is_shared(tested, how, i);
-
-  const std::vector<test_case> cases = make_cases(tested, size, how, shared, count, seed);
+  const trial on{tested, tested.type, resolved(tested, size), as_passed(tested, how)};
+  SCOPED_TRACE(name_of(tested) + ", " + name_of(on.size, on.how, count, seed));
+  const std::vector<test_case> cases = make_cases(on, count, seed);
   std::vector<problem> problems;
   problems.reserve(cases.size());
   for (const test_case& item : cases) problems.push_back(item.operands);
 
   const std::vector<outcome> outcomes = execute(where, tested, problems, how);
   for (int item = 0; item < count; ++item) {
-    const std::string fault = judge(tested, how, cases[item], outcomes[item]);
+    const std::string fault = faults_of(on, cases[item], outcomes[item]);
     ASSERT_TRUE(fault.empty()) << "Item " << item << " (" << cases[item].label << "): " << fault;
   }
 }
@@ -119,6 +108,7 @@ void check_at_random(const executor& where, const std::vector<subject>& subjects
       setting how;
       how.alpha = std::ldexp(2 * draw.below(2) - 1, -draw.below(3));
       how.beta = draw.below(4) * 0.25;
+      if (is_complex(tested.type)) how.alpha *= number(1, draw.below(3) - 1);
       if (tested.members == sm::dynamic) how.block = {1 + draw.below(20), 1 + draw.below(3), 1 + draw.below(2)};
       how.leading_padding = draw.below(5);
       how.increment = (2 * draw.below(2) - 1) * (1 + draw.below(3));
@@ -145,37 +135,39 @@ void check_block_shapes(const executor& where, const std::vector<subject>& subje
 
 void check_repeatable(const executor& where, const std::vector<subject>& subjects, extents size) {
   for (const subject& tested : subjects) {
-    const std::vector<test_case> cases = make_cases(tested, resolved(tested, size), {}, {}, full_batch, 1);
+    const trial on{tested, tested.type, resolved(tested, size), {}};
+    const std::vector<test_case> cases = make_cases(on, full_batch, 1);
     std::vector<problem> problems(1000);
     for (std::size_t item = 0; item < problems.size(); ++item) problems[item] = cases[item % full_batch].operands;
     problems[777] = cases[0].operands;
     const outcome alone = execute_one(where, tested, problems[777]);
     const outcome among_others = execute(where, tested, problems)[777];
-    EXPECT_EQ(judge(tested, {}, cases[0], alone), "") << name_of(tested);
+    EXPECT_EQ(faults_of(on, cases[0], alone), "") << name_of(tested);
     EXPECT_EQ(alone.operands, among_others.operands) << name_of(tested);
-    EXPECT_EQ(alone.result, among_others.result) << name_of(tested);
+    EXPECT_EQ(alone.results, among_others.results) << name_of(tested);
   }
 }
 
-void check_mismatches(const executor& where, const std::vector<subject>& subjects) {
+void check_mismatches(const executor& where, const std::vector<subject>& subjects, extents size) {
   for (const subject& tested : subjects) {
-    const signature shapes = signature_of(tested.which, resolved(tested, {5, 3, 4}));
-    const bool square = !is_product(tested.which) && !is_reduction(tested.which) && tested.which != routine::getrf;
+    const signature shapes = tested.which.operands(resolved(tested, size));
     generator draw(tested.type, 1);
-    for (int wrong = square ? 0 : 1; wrong < shapes.count; ++wrong) {
+    for (int wrong = 0; wrong < shapes.count; ++wrong) {
+      if (tested.which.misfits[wrong] == 0) continue;
       if (!tested.passed.operands[wrong].has(as::run_time) || tested.passed.operands[wrong].has(as::raw)) continue;
       SCOPED_TRACE(name_of(tested) + " with a row missing from operand " + std::to_string(wrong));
       problem given;
       for (int i = 0; i < shapes.count; ++i) {
         const operand_spec& shape = shapes.operands[i];
         const int rows = shape.rows - (i == wrong ? 1 : 0);
-        given[i] = shape.has(as::pivots) ? filled(rows, 1, rows) : draw.uniform(rows, shape.cols);
+        given[i] = shape.has(as::integer) ? filled(rows, shape.cols, rows)
+                                          : rounded(draw.uniform(rows, shape.cols), tested.type_of(i));
       }
       const outcome found = execute_one(where, tested, given);
-      if (is_reduction(tested.which)) {
+      if (!tested.which.returns_info) {
         EXPECT_TRUE(std::isnan(found.result)) << found.result;
       } else {
-        EXPECT_EQ(found.result, -argument_numbers(tested.which)[wrong]);
+        EXPECT_EQ(found.result, -tested.which.misfits[wrong]);
       }
       EXPECT_EQ(found.operands, given);
     }

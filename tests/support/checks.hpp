@@ -3,12 +3,9 @@
 
 #include <vector>
 
-#include "support/execute.hpp"
+#include "support/cases.hpp"
 
 namespace support {
-
-/// A batch of this many items holds every family of input, and between them every kind that must fail.
-inline constexpr int full_batch = 13;
 
 /// Runs one batch of generated problems, and checks every result against the oracles.
 void verify(const executor& where, const subject& tested, extents size, const setting& how, int count = full_batch,
@@ -22,7 +19,7 @@ void check(const executor& where, const std::vector<subject>& subjects, const st
 void check_at_random(const executor& where, const std::vector<subject>& subjects, int largest, int rounds);
 
 /// Shortens each run-time operand of each kernel in turn. The call must name it in its info, and write nothing.
-void check_mismatches(const executor& where, const std::vector<subject>& subjects);
+void check_mismatches(const executor& where, const std::vector<subject>& subjects, extents size = {5, 3, 4});
 
 /// Verifies each sm::block{} subject in blocks of 1 to 1024 threads, in one, two and three dimensions.
 void check_block_shapes(const executor& where, const std::vector<subject>& subjects, extents size);

@@ -8,6 +8,7 @@
 #include "support/checks.hpp"
 #include "support/fixture.hpp"
 #include "support/in_kernel.hpp"
+#include "support/routines.hpp"
 
 namespace support {
 
@@ -31,8 +32,8 @@ inline std::vector<subject> only(precision type, const std::vector<subject>& sub
   return kept;
 }
 
-template <routine Which, unsigned... Flags>
-class cover {
+template <class Routine, class Single, class Double, unsigned... Flags>
+class basic_cover {
  public:
   /// Every scope, with run-time sizes.
   template <class Size = any_size>
@@ -51,18 +52,15 @@ class cover {
 
   /// Every scope, each at a static size of its own. Related solvers share the scopes out between them.
   static std::vector<subject> fixed() {
-    constexpr bool is_cheap = Which < routine::trsv;
-    constexpr bool leads =
-        Which == routine::trsm || Which == routine::potrs || Which == routine::posv || Which == routine::gesv;
     std::vector<subject> all;
-    if constexpr (wide || is_cheap || leads) {
+    if constexpr (wide || Routine::share != scope_share::second_half) {
       add<1, sm::thread, shape<3, 2, 3>>(all);
       add<0, sm::lanes<4>, shape<5, 3, 7>>(all);
       add<1, sm::warp, shape<18, 1, 18>>(all);
       add<0, sm::block<>, shape<5, 2, 5>>(all);
       add<0, sm::block<256>, shape<37, 2, 37>>(all);
     }
-    if constexpr (wide || is_cheap || !leads) {
+    if constexpr (wide || Routine::share != scope_share::first_half) {
       add<0, sm::lanes<2>, shape<4, 2, 3>>(all);
       add<1, sm::lanes<8>, shape<6, 3, 9>>(all);
       add<0, sm::lanes<16>, shape<13, 1, 13>>(all);
@@ -85,23 +83,29 @@ class cover {
   /// One type and size at each kind of scope, for a particular input.
   template <class T, class Size>
   static std::vector<subject> exactly() {
-    return {in_kernel<Which, T, sm::thread, Size, Flags...>(), in_kernel<Which, T, sm::lanes<4>, Size, Flags...>(),
-            in_kernel<Which, T, sm::warp, Size, Flags...>(), in_kernel<Which, T, sm::block<>, Size, Flags...>()};
+    return {in_kernel<Routine, T, sm::thread, Size, Flags...>(), in_kernel<Routine, T, sm::lanes<4>, Size, Flags...>(),
+            in_kernel<Routine, T, sm::warp, Size, Flags...>(), in_kernel<Routine, T, sm::block<>, Size, Flags...>()};
   }
 
  private:
   template <int M, int N, int K>
-  using shape = size<M, Which == routine::getrf ? K : N, K>;
+  using shape = size<M, Routine::few_columns ? N : K, K>;
 
   // Neighbouring routines start the deal with different types.
   template <int Turn, class Scope, class Size>
   static void add(std::vector<subject>& all) {
-    constexpr bool single = (Turn + static_cast<int>(Which)) % 2 == 0;
+    constexpr bool single = (Turn + Routine::turn) % 2 == 0;
     constexpr bool both = wide && Size::value.m == sm::dynamic;
-    if constexpr (single || both) all.push_back(in_kernel<Which, float, Scope, Size, Flags...>());
-    if constexpr (!single || both) all.push_back(in_kernel<Which, double, Scope, Size, Flags...>());
+    if constexpr (single || both) all.push_back(in_kernel<Routine, Single, Scope, Size, Flags...>());
+    if constexpr (!single || both) all.push_back(in_kernel<Routine, Double, Scope, Size, Flags...>());
   }
 };
+
+template <class Routine, unsigned... Flags>
+using cover = basic_cover<Routine, float, double, Flags...>;
+
+template <class Routine, unsigned... Flags>
+using complex_cover = basic_cover<Routine, complex_float, complex_double, Flags...>;
 
 /// Run-time sizes: empty, single, and on either side of the scopes' widths.
 inline const std::vector<extents> run_time_sizes{{0, 2, 0}, {3, 0, 2}, {1, 1, 1}, {2, 5, 3}, {9, 1, 17}, {33, 3, 6}};

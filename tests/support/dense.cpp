@@ -2,79 +2,114 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 namespace support {
+namespace {
 
-double unit_roundoff(precision type) { return type == precision::f32 ? 0x1p-24 : 0x1p-53; }
+bool is_nan(number z) { return std::isnan(z.real()) || std::isnan(z.imag()); }
 
-int largest_exponent(precision type) { return type == precision::f32 ? 127 : 1023; }
+bool have_one_shape(const dense& A, const dense& B) { return A.rows == B.rows && A.cols == B.cols; }
 
-dense filled(int rows, int cols, double value) {
-  return {rows, cols, std::vector<double>(static_cast<std::size_t>(rows) * cols, value)};
+}  // namespace
+
+double unit_roundoff(precision type) { return is_single(type) ? 0x1p-24 : 0x1p-53; }
+
+int largest_exponent(precision type) { return is_single(type) ? 127 : 1023; }
+
+void dense::set(int i, int j, number value) {
+  values[index(i, j)] = value.real();
+  if (value.imag() != 0) imag.resize(values.size());
+  if (!imag.empty()) imag[index(i, j)] = value.imag();
 }
 
-dense identity(int n) {
-  dense A = filled(n, n, 0);
-  for (int i = 0; i < n; ++i) A(i, i) = 1;
-  return A;
+dense filled(int rows, int cols, number value) {
+  return tabulated(rows, cols, [&](int, int) { return value; });
 }
 
-dense by_rows(std::initializer_list<std::initializer_list<double>> rows) {
-  dense flipped{static_cast<int>(rows.begin()->size()), static_cast<int>(rows.size()), {}};
-  for (const auto& row : rows) flipped.values.insert(flipped.values.end(), row);
-  return transposed(flipped);
+dense identity(int n) { return diagonal_matrix(filled(n, 1, 1)); }
+
+dense by_rows(std::initializer_list<std::initializer_list<number>> rows) {
+  return tabulated(static_cast<int>(rows.size()), static_cast<int>(rows.begin()->size()),
+                   [&](int i, int j) { return rows.begin()[i].begin()[j]; });
 }
 
-dense column(std::initializer_list<double> values) { return {static_cast<int>(values.size()), 1, values}; }
+dense column(std::initializer_list<number> values) { return transposed(by_rows({values})); }
+
+dense diagonal_matrix(const dense& d) {
+  return tabulated(d.rows, d.rows, [&](int i, int j) { return i == j ? d.at(i) : 0; });
+}
 
 dense transposed(const dense& A) {
-  dense result = filled(A.cols, A.rows, 0);
-  for (int j = 0; j < A.cols; ++j) {
-    for (int i = 0; i < A.rows; ++i) result(j, i) = A(i, j);
-  }
-  return result;
+  return tabulated(A.cols, A.rows, [&](int i, int j) { return A.at(j, i); });
 }
 
-dense scaled(dense A, double factor) {
-  for (double& value : A.values) value *= factor;
+dense conjugated(dense A) {
+  for (double& value : A.imag) value = -value;
   return A;
 }
 
+dense adjoint(const dense& A) { return conjugated(transposed(A)); }
+
+dense scaled(dense A, number factor) {
+  if (factor.imag() != 0) return tabulated(A.rows, A.cols, [&](int i, int j) { return factor * A.at(i, j); });
+  for (double& value : A.values) value *= factor.real();
+  for (double& value : A.imag) value *= factor.real();
+  return A;
+}
+
+dense operator+(const dense& A, const dense& B) {
+  if (!have_one_shape(A, B)) throw std::logic_error("The terms of a sum differ in shape.");
+  return tabulated(A.rows, A.cols, [&](int i, int j) { return A.at(i, j) + B.at(i, j); });
+}
+
+dense operator-(const dense& A, const dense& B) { return A + scaled(B, -1); }
+
 dense rounded(dense A, precision type) {
-  if (type == precision::f64) return A;
+  if (!is_complex(type)) A.imag.clear();
+  if (!is_single(type)) return A;
   for (double& value : A.values) value = static_cast<float>(value);
+  for (double& value : A.imag) value = static_cast<float>(value);
   return A;
 }
 
 dense leading(const dense& A, int rows, int cols) {
-  dense result = filled(rows, cols, 0);
-  for (int j = 0; j < cols; ++j) {
-    for (int i = 0; i < rows; ++i) result(i, j) = A(i, j);
-  }
-  return result;
+  return tabulated(rows, cols, [&](int i, int j) { return A.at(i, j); });
 }
 
-dense lower_triangle(dense A) {
-  for (int j = 0; j < A.cols; ++j) {
-    for (int i = 0; i < std::min(j, A.rows); ++i) A(i, j) = 0;
-  }
-  return A;
+dense lower_triangle(const dense& A) {
+  return tabulated(A.rows, A.cols, [&](int i, int j) { return i >= j ? A.at(i, j) : 0; });
 }
 
-double distance(const dense& A, const dense& B) {
-  if (A.rows != B.rows || A.cols != B.cols) return infinity;
+dense upper_triangle(const dense& A) { return transposed(lower_triangle(transposed(A))); }
+
+dense hermitian_from_lower(const dense& A) {
+  return tabulated(A.rows, A.cols, [&](int i, int j) {
+    return i == j ? A(i, i) : i > j ? A.at(i, j) : std::conj(A.at(j, i));
+  });
+}
+
+double max_norm(const dense& A) {
   double largest = 0;
-  for (std::size_t e = 0; e < A.values.size(); ++e) {
-    const double difference = std::abs(A.values[e] - B.values[e]);
-    if (std::isnan(difference)) return difference;
-    largest = std::max(largest, difference);
+  for (int j = 0; j < A.cols; ++j) {
+    for (int i = 0; i < A.rows; ++i) {
+      if (is_nan(A.at(i, j))) return not_a_number;
+      largest = std::max(largest, std::abs(A.at(i, j)));
+    }
   }
   return largest;
 }
 
+double distance(const dense& A, const dense& B) { return have_one_shape(A, B) ? max_norm(A - B) : infinity; }
+
 bool operator==(const dense& A, const dense& B) {
-  const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
-  return A.rows == B.rows && A.cols == B.cols && std::equal(A.values.begin(), A.values.end(), B.values.begin(), same);
+  if (!have_one_shape(A, B)) return false;
+  for (int j = 0; j < A.cols; ++j) {
+    for (int i = 0; i < A.rows; ++i) {
+      if (A.at(i, j) != B.at(i, j) && !(is_nan(A.at(i, j)) && is_nan(B.at(i, j)))) return false;
+    }
+  }
+  return true;
 }
 
 std::ostream& operator<<(std::ostream& out, const dense& A) {
@@ -82,7 +117,9 @@ std::ostream& operator<<(std::ostream& out, const dense& A) {
   out << A.rows << " x " << A.cols;
   for (int i = 0; i < std::min(A.rows, most_shown); ++i) {
     out << " [";
-    for (int j = 0; j < std::min(A.cols, most_shown); ++j) out << ' ' << A(i, j);
+    for (int j = 0; j < std::min(A.cols, most_shown); ++j) {
+      A.imag.empty() ? out << ' ' << A(i, j) : out << ' ' << A.at(i, j);
+    }
     out << " ]";
   }
   return out;

@@ -18,30 +18,17 @@ sm::dims block_of(const subject& tested, const setting& how) {
   return tested.members == sm::dynamic ? 70 : tested.members;
 }
 
-bool reports_a_result(const subject& tested) {
-  const routine which = tested.which;
-  return tested.from != caller::host || !(which == routine::gemv || which == routine::gemm || which == routine::trsv ||
-                                          which == routine::trsm || which == routine::potrs);
-}
-
-template <class T>
-std::vector<double> downloaded(const raw_buffer& results, std::size_t count) {
-  std::vector<T> values(count);
-  results.download(values.data());
-  return {values.begin(), values.end()};
-}
-
 void collect_results(const subject& tested, const raw_buffer& results, int members, std::vector<outcome>& outcomes) {
-  const auto download = !is_reduction(tested.which)     ? downloaded<int>
-                        : tested.type == precision::f32 ? downloaded<float>
-                                                        : downloaded<double>;
-  const std::vector<double> values = download(results, outcomes.size() * members);
-  auto first = values.begin();
+  std::vector<unsigned char> bytes(outcomes.size() * members * tested.which.result_bytes);
+  results.download(bytes.data());
+  const unsigned char* next = bytes.data();
   for (outcome& item : outcomes) {
-    item.result = *first;
-    const dense found{1, members, {first, first + members}};
-    ASSERT_EQ(found, filled(1, members, item.result)) << "The members disagree in item " << &item - outcomes.data();
-    first += members;
+    item.results = tested.which.read_result(next);
+    item.result = item.results(0);
+    for (int member = 0; member < members; ++member, next += tested.which.result_bytes) {
+      ASSERT_EQ(tested.which.read_result(next), item.results)
+          << "Member " << member << " disagrees in item " << &item - outcomes.data();
+    }
   }
 }
 
@@ -50,12 +37,14 @@ void collect_results(const subject& tested, const raw_buffer& results, int membe
 std::vector<outcome> execute(const executor& where, const subject& tested, const std::vector<problem>& problems,
                              const setting& how) {
   SCOPED_TRACE(name_of(tested));
-  arguments given{{}, how.alpha, how.beta, static_cast<int>(problems.size()), nullptr, 0};
+  arguments given{{}, how.alpha.real(), how.beta.real(), static_cast<int>(problems.size()), nullptr,
+                  0,  how.alpha.imag(), how.beta.imag()};
+  const int alignment = tested.type == precision::c64 ? 16 : 8;
   std::deque<placed_operand> operands;
   for (int i = 0; i < tested.passed.count; ++i) {
     given.operands[i] = operands.emplace_back(where, tested, i, problems, how).data();
     given.operands[i].shared_offset = given.shared_bytes;
-    given.shared_bytes += (operands.back().item_bytes() + 7) / 8 * 8;
+    given.shared_bytes += (operands.back().item_bytes() + alignment - 1) / alignment * alignment;
   }
   if (!how.in_shared_memory || given.shared_bytes > most_shared_bytes) given.shared_bytes = 0;
 
@@ -67,8 +56,7 @@ std::vector<outcome> execute(const executor& where, const subject& tested, const
                                  tested.is_block ? block_of(tested, how) : per_block * members,
                                  static_cast<std::size_t>(per_block) * given.shared_bytes};
 
-  const std::size_t result_bytes = is_reduction(tested.which) && tested.type == precision::f64 ? 8 : 4;
-  const raw_buffer results(where, problems.size() * members * result_bytes);
+  const raw_buffer results(where, problems.size() * members * tested.which.result_bytes);
   given.results = results.data();
   if (const sm::status status = tested.call(where, config, given); !status.ok()) {
     throw std::runtime_error(name_of(tested) + " on " + std::to_string(problems[0][0].rows) + " x " +
@@ -79,7 +67,7 @@ std::vector<outcome> execute(const executor& where, const subject& tested, const
   outcomes.reserve(problems.size());
   for (const problem& item : problems) outcomes.push_back({item, 0});
   for (placed_operand& operand : operands) operand.collect(outcomes);
-  if (reports_a_result(tested)) collect_results(tested, results, members, outcomes);
+  if (tested.from != caller::host || tested.which.host_reports) collect_results(tested, results, members, outcomes);
   return outcomes;
 }
 

@@ -13,13 +13,14 @@ using problem = std::array<dense, most_operands>;
 
 struct outcome {
   problem operands;  // Elements outside a stored triangle are as they were given.
-  double result;     // The info, or the scalar. 0 from a host call that reports neither.
+  double result;     // The info, or the real part of the first number in the result. 0 if a host call reports none.
+  dense results{};   // All the numbers in the result, as a column
 };
 
 /// All that can vary without compiling another kernel.
 struct setting {
-  double alpha = 1;
-  double beta = 0;
+  number alpha = 1;  // A real scalar takes the real part.
+  number beta = 0;
   sm::dims block{0};              // For block scopes. No threads means the scope's own size, or 70 for sm::block{}.
   int leading_padding = 3;        // Of a padded matrix
   int increment = -2;             // Of a padded vector

@@ -8,14 +8,19 @@
 
 namespace support {
 
-template <class Call, int I>
+template <class Call, int I, std::enable_if_t<(I >= Call::arity), int> = 0>
+no_operand host_operand(const arguments& /*given*/) {
+  return {};
+}
+
+template <class Call, int I, std::enable_if_t<(I < Call::arity), int> = 0>
 auto host_operand(const arguments& given) {
   using type = typename Call::template operand<I>;
   using element = typename type::element;
   const operand_data& at = given.operands[I];
   const auto view_of = [&](auto* p) {
     auto stored = type::stored(p, at);
-    return type::formed(stored);
+    return Call::routine::template argument<I>(type::formed(stored));
   };
   [[maybe_unused]] auto* p = static_cast<element*>(at.data);
   if constexpr (type::template has<as::raw>) {
@@ -34,44 +39,21 @@ auto host_operand(const arguments& given) {
 
 template <class Call, class Executor>
 sm::status call_from_host(Executor e, const arguments& given) {
-  constexpr routine which = Call::which;
-  [[maybe_unused]] const auto alpha = static_cast<typename Call::scalar>(given.alpha);
-  [[maybe_unused]] const auto beta = static_cast<typename Call::scalar>(given.beta);
-  [[maybe_unused]] auto* results = static_cast<typename Call::result*>(given.results);
-  const auto A = host_operand<Call, 0>(given);
-  [[maybe_unused]] const auto B = host_operand<Call, (Call::arity > 1 ? 1 : 0)>(given);
-  [[maybe_unused]] const auto C = host_operand<Call, Call::arity - 1>(given);
-  if constexpr (which == routine::dot) {
-    return sm::dot(e, A, B, results);
-  } else if constexpr (which == routine::nrm2) {
-    return sm::nrm2(e, A, results);
-  } else if constexpr (which == routine::gemv) {
-    return sm::gemv(e, alpha, A, B, beta, C);
-  } else if constexpr (which == routine::gemm) {
-    return sm::gemm(e, alpha, A, B, beta, C);
-  } else if constexpr (which == routine::trsv) {
-    return sm::trsv(e, A, B);
-  } else if constexpr (which == routine::trsm) {
-    return sm::trsm(e, alpha, A, B);
-  } else if constexpr (which == routine::potrf) {
-    return sm::potrf(e, A, results);
-  } else if constexpr (which == routine::potrs) {
-    return sm::potrs(e, A, B);
-  } else if constexpr (which == routine::posv) {
-    return sm::posv(e, A, B, results);
-  } else if constexpr (which == routine::getrf) {
-    return sm::getrf(e, A, B, results);
-  } else if constexpr (which == routine::getrs) {
-    return sm::getrs(e, A, B, C, results);
+  const auto call = [&](auto... results) {
+    return Call::routine::call(e, Call::alpha(given), Call::beta(given), host_operand<Call, 0>(given),
+                               host_operand<Call, 1>(given), host_operand<Call, 2>(given), host_operand<Call, 3>(given),
+                               host_operand<Call, 4>(given), results...);
+  };
+  if constexpr (Call::routine::host_reports) {
+    return call(static_cast<typename Call::result*>(given.results));
   } else {
-    static_assert(which == routine::gesv, "This routine has no host form.");
-    return sm::gesv(e, A, B, C, results);
+    return call();
   }
 }
 
-template <routine Which, class T, class Size, unsigned... Flags>
+template <class Routine, class T, class Size, unsigned... Flags>
 subject from_host() {
-  using call = call_type<Which, T, Size, Flags...>;
+  using call = call_type<Routine, T, Size, Flags...>;
   return call::described(caller::host, 1, false,
                          [](const executor& where, const sm::launch_config&, const arguments& given) {
                            return run_on(where, [&](auto e) { return call_from_host<call>(e, given); });
@@ -79,9 +61,9 @@ subject from_host() {
 }
 
 /// The same for the GPU alone, which spares compiling the simulator's side.
-template <routine Which, class T, class Size, unsigned... Flags>
+template <class Routine, class T, class Size, unsigned... Flags>
 subject on_gpu() {
-  using call = call_type<Which, T, Size, Flags...>;
+  using call = call_type<Routine, T, Size, Flags...>;
   return call::described(caller::host, 1, false, [](const executor&, const sm::launch_config&, const arguments& given) {
     return run_on_gpu([&](auto e) { return call_from_host<call>(e, given); });
   });

@@ -25,35 +25,29 @@ const char* name_of(family kind) {
 
 int generator::below(int bound) { return static_cast<int>(engine_() % static_cast<unsigned>(bound)); }
 
-dense generator::uniform(int rows, int cols) {
-  dense A = filled(rows, cols, 0);
-  for (double& value : A.values) {
-    value = static_cast<double>(engine_()) * 0x1p-31 - 1;
-    value += static_cast<double>(engine_()) * 0x1p-63;
-  }
-  return rounded(A, type_);
+number generator::unit() {
+  const double sign = 2 * below(2) - 1;
+  return is_complex(type_) && below(2) == 1 ? number(0, sign) : sign;
 }
 
-dense generator::with_spectrum(dense left, const dense& right, double condition) const {
-  for (int j = 0; j < left.cols; ++j) {
-    const double value = falling(j, left.cols, 1 / condition);
-    for (int i = 0; i < left.rows; ++i) left(i, j) *= value;
-  }
-  return rounded(product(left, transposed(right)), type_);
+dense generator::uniform(int rows, int cols) {
+  const auto part = [this] {
+    const double high = static_cast<double>(engine_()) * 0x1p-31 - 1;
+    return high + static_cast<double>(engine_()) * 0x1p-63;
+  };
+  return rounded(tabulated(rows, cols,
+                           [&](int, int) {
+                             return number{part(), is_complex(type_) ? part() : 0};
+                           }),
+                 type_);
 }
 
 dense generator::conditioned(int n, double condition) {
-  const dense left = orthogonal_factor(uniform(n, n));
-  return with_spectrum(left, orthogonal_factor(uniform(n, n)), condition);
+  return with_singular_values(n, n, falling_values(spectrum::geometric, n, condition));
 }
 
 dense generator::conditioned_positive_definite(int n, double condition) {
-  const dense basis = orthogonal_factor(uniform(n, n));
-  dense A = with_spectrum(basis, basis, condition);
-  for (int j = 0; j < n; ++j) {
-    for (int i = 0; i < j; ++i) A(i, j) = A(j, i);
-  }
-  return A;
+  return with_eigenvalues(falling_values(spectrum::geometric, n, condition));
 }
 
 // Each row is a run of ones, so the matrix is totally unimodular: elimination in any order meets only -1, 0 and 1.
@@ -71,15 +65,15 @@ dense generator::unimodular(int n) {
   dense A = filled(n, n, 0);
   for (int edge = 0; edge < n; ++edge) {
     const auto [first, last] = std::minmax(nodes[edge + 1], nodes[below(edge + 1)]);
-    const int sign = 2 * below(2) - 1;
-    for (int j = first; j < last; ++j) A(rows[edge], cols[j]) = sign;
+    const number sign = unit();
+    for (int j = first; j < last; ++j) A.set(rows[edge], cols[j], sign);
   }
   return A;
 }
 
 dense generator::bidiagonal(int n) {
   dense L = identity(n);
-  for (int i = 1; i < n; ++i) L(i, i - 1) = 2 * below(2) - 1;
+  for (int i = 1; i < n; ++i) L.set(i, i - 1, unit());
   return L;
 }
 
@@ -88,7 +82,7 @@ dense generator::finished(dense A, family kind) const {
   const double eps = unit_roundoff(type_);
   if (kind == family::graded) {
     for (int j = 0; j < A.cols; ++j) {
-      for (int i = 0; i < A.rows; ++i) A(i, j) *= falling(i, A.rows, eps) * falling(j, A.cols, eps);
+      for (int i = 0; i < A.rows; ++i) A.set(i, j, A.at(i, j) * (falling(i, A.rows, eps) * falling(j, A.cols, eps)));
     }
   }
   const double small = std::ldexp(0.25 / eps, 1 - top);
@@ -110,18 +104,19 @@ dense generator::positive_definite(family kind, int n) {
   if (kind == family::ill_conditioned) return conditioned_positive_definite(n, 0.01 / unit_roundoff(type_));
   if (!is_exact(kind)) return finished(conditioned_positive_definite(n, 100), kind);
   const dense L = bidiagonal(n);
-  return finished(scaled(product(L, transposed(L)), kind == family::largest ? 0.5 : 1), kind);
+  return finished(scaled(product(L, adjoint(L)), kind == family::largest ? 0.5 : 1), kind);
 }
 
 dense generator::lower_triangular(family kind, int n, bool unit_diagonal) {
   if (is_exact(kind)) return finished(bidiagonal(n), unit_diagonal ? family::exact : kind);
   if (unit_diagonal) {
     dense L = lower_triangle(lu_of(general(kind, n, n), type_).packed);
-    for (int i = 0; i < n; ++i) L(i, i) = 1;
+    for (int i = 0; i < n; ++i) L.set(i, i, 1);
     return L;
   }
   const double condition = kind == family::ill_conditioned ? 0.01 / unit_roundoff(type_) : 100;
-  return finished(transposed(triangular_factor(conditioned(n, condition))), kind);
+  const dense L = transposed(triangular_factor(conditioned(n, condition)));
+  return finished(is_complex(type_) ? scaled(L, {0.6, 0.8}) : L, kind);  // LAPACK's R has a real diagonal.
 }
 
 dense generator::right_hand_sides(family kind, const dense& A, int cols) {

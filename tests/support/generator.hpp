@@ -1,4 +1,4 @@
-// Seeded test matrices. All are rounded to the generator's precision.
+// Seeded test matrices. All are rounded to the generator's precision, and are complex if that is.
 #pragma once
 
 #include <random>
@@ -22,6 +22,23 @@ const char* name_of(family kind);
 
 inline bool is_exact(family kind) { return kind >= family::exact; }
 
+/// How values fall from 1.
+enum class spectrum {
+  arithmetic,      // To 1 / condition
+  geometric,       // Likewise
+  one_small,       // 1, ..., 1, 1 / condition
+  one_large,       // 1, 1 / condition, ..., 1 / condition
+  clustered,       // Two clusters, at 1 and 1/2, each narrower than 1 / condition
+  rank_deficient,  // The first n / 2 lie between 1 and 1/2, and the rest are zero.
+  equal,
+  zero,
+};
+
+dense falling_values(spectrum shape, int n, double condition);
+
+/// What generator::spectral makes at this turn.
+const char* spectral_name(int turn);
+
 class generator {
  public:
   generator(precision type, unsigned seed) : type_(type), engine_(seed) {}
@@ -44,11 +61,25 @@ class generator {
   /// A X for a random X, which keeps the solution in range however A is scaled.
   dense right_hand_sides(family kind, const dense& A, int cols);
 
+  /// Orthonormal columns. These alone are not rounded.
+  dense orthonormal(int rows, int cols);
+
+  dense with_random_signs(dense values);
+  dense with_singular_values(int rows, int cols, const dense& sigma);
+  dense with_eigenvalues(const dense& w);
+
+  /// Thirteen turns go through every spectrum at a condition of about 1 / eps, with both signs and at every scale.
+  dense spectral(int turn, int rows, int cols);
+  dense spectral_hermitian(int turn, int n);
+
+  /// A, graded or scaled as its family is.
+  dense finished(dense A, family kind) const;
+
  private:
-  dense with_spectrum(dense left, const dense& right, double condition) const;
+  /// 1 or -1, or for a complex type also i or -i.
+  number unit();
   dense unimodular(int n);
   dense bidiagonal(int n);
-  dense finished(dense A, family kind) const;
 
   precision type_;
   std::mt19937 engine_;  // Its output is the same everywhere, which that of the standard distributions is not.

@@ -10,47 +10,6 @@
 
 namespace support {
 
-template <routine Which, class Scope, class T, class First>
-SMALTI_INLINE auto call_routine(Scope s, [[maybe_unused]] T alpha, T /*beta*/, First A) {
-  if constexpr (Which == routine::nrm2) {
-    return sm::nrm2(s, A);
-  } else if constexpr (Which == routine::potrf) {
-    return sm::potrf(s, A);
-  } else {
-    return sm::potrf(s, A, sm::pivot_floor{alpha});
-  }
-}
-
-template <routine Which, class Scope, class T, class First, class Second>
-SMALTI_INLINE auto call_routine(Scope s, [[maybe_unused]] T alpha, T /*beta*/, First A, Second B) {
-  if constexpr (Which == routine::dot) {
-    return sm::dot(s, A, B);
-  } else if constexpr (Which == routine::trsv) {
-    return sm::trsv(s, A, B);
-  } else if constexpr (Which == routine::trsm) {
-    return sm::trsm(s, alpha, A, B);
-  } else if constexpr (Which == routine::potrs) {
-    return sm::potrs(s, A, B);
-  } else if constexpr (Which == routine::posv) {
-    return sm::posv(s, A, B);
-  } else {
-    return sm::getrf(s, A, B);
-  }
-}
-
-template <routine Which, class Scope, class T, class First, class Second, class Third>
-SMALTI_INLINE int call_routine(Scope s, [[maybe_unused]] T alpha, [[maybe_unused]] T beta, First A, Second B, Third C) {
-  if constexpr (Which == routine::gemv) {
-    return sm::gemv(s, alpha, A, B, beta, C);
-  } else if constexpr (Which == routine::gemm) {
-    return sm::gemm(s, alpha, A, B, beta, C);
-  } else if constexpr (Which == routine::getrs) {
-    return sm::getrs(s, A, B, C);
-  } else {
-    return sm::gesv(s, A, B, C);
-  }
-}
-
 template <class Call, class Scope>
 struct routine_kernel {
   static constexpr int max_threads = !Scope::is_block                    ? 64
@@ -108,9 +67,9 @@ struct routine_kernel {
   SMALTI_INLINE typename Call::result with_operands(sm::index_t item, unsigned char* slot, Earlier... earlier) const {
     const Scope s{};
     if constexpr (I == Call::arity) {
-      using T = typename Call::scalar;
-      const auto result =
-          call_routine<Call::which>(s, static_cast<T>(given.alpha), static_cast<T>(given.beta), earlier...);
+      const auto result = Call::routine::call(s, Call::alpha(given), Call::beta(given), earlier...);
+      static_assert(std::is_same_v<decltype(result), const typename Call::result>,
+                    "The description has another result.");
       if constexpr (!Scope::trailing_sync) s.sync();
       return result;
     } else {
@@ -121,19 +80,20 @@ struct routine_kernel {
         return with_operands<I + 1>(item, slot, earlier..., p);
       } else if constexpr (type::template has<as::tile>) {
         auto tile = sm::load(s, view);
-        const auto result = with_operands<I + 1>(item, slot, earlier..., type::formed(tile));
+        const auto result =
+            with_operands<I + 1>(item, slot, earlier..., Call::routine::template argument<I>(type::formed(tile)));
         if constexpr (type::template has<as::output>) sm::store(s, tile, view);
         return result;
       } else {
-        return with_operands<I + 1>(item, slot, earlier..., type::formed(view));
+        return with_operands<I + 1>(item, slot, earlier..., Call::routine::template argument<I>(type::formed(view)));
       }
     }
   }
 };
 
-template <routine Which, class T, class Scope, class Size, unsigned... Flags>
+template <class Routine, class T, class Scope, class Size, unsigned... Flags>
 subject in_kernel() {
-  using call = call_type<Which, T, Size, Flags...>;
+  using call = call_type<Routine, T, Size, Flags...>;
   return call::described(caller::kernel, Scope::static_size, Scope::is_block,
                          [](const executor& where, const sm::launch_config& config, const arguments& given) {
                            return run(where, config, routine_kernel<call, Scope>{given});
@@ -141,9 +101,9 @@ subject in_kernel() {
 }
 
 /// The call with sm::thread{} as plain host code. Run it on executor{}.
-template <routine Which, class T, class Size, unsigned... Flags>
+template <class Routine, class T, class Size, unsigned... Flags>
 subject in_serial() {
-  using call = call_type<Which, T, Size, Flags...>;
+  using call = call_type<Routine, T, Size, Flags...>;
   return call::described(caller::serial, 1, false,
                          [](const executor&, const sm::launch_config&, const arguments& given) {
                            for (int item = 0; item < given.count; ++item)

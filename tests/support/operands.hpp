@@ -1,11 +1,10 @@
-// Turns the description of a call into views, and makes the call.
+// Turns the description of a call into types and views.
 #pragma once
 
+#include <cstring>
 #include <type_traits>
 
-#include <smalti/smalti.hpp>
-
-#include "support/subject.hpp"
+#include "support/description.hpp"
 
 namespace support {
 
@@ -19,11 +18,21 @@ using any_size = size<sm::dynamic, sm::dynamic, sm::dynamic>;
 /// A run-time size with one right-hand side, passed as a vector.
 using any_length = size<sm::dynamic, 1, sm::dynamic>;
 
-constexpr signature with_flags(signature passed, const std::array<unsigned, most_operands>& flags) {
+/// The operands of a call. An extent is static if it stays the same when the free ones change.
+constexpr signature signature_of(signature (*operands)(extents), extents size,
+                                 const std::array<unsigned, most_operands>& flags) {
+  const auto with_free = [size](extents free) {
+    return extents{size.m == sm::dynamic ? free.m : size.m, size.n == sm::dynamic ? free.n : size.n,
+                   size.k == sm::dynamic ? free.k : size.k};
+  };
+  signature passed = operands(with_free({0, 0, 0}));
+  const signature larger = operands(with_free({1019, 1013, 1009}));
   for (int i = 0; i < passed.count; ++i) {
     operand_spec& operand = passed.operands[i];
+    if (operand.rows != larger.operands[i].rows) operand.rows = sm::dynamic;
+    if (operand.cols != larger.operands[i].cols) operand.cols = sm::dynamic;
     operand.flags |= flags[i];
-    const bool is_matrix = operand.has(as::row_major | as::transposed) && !operand.has(as::pivots);
+    const bool is_matrix = operand.has(as::row_major | as::transposed) && !operand.has(as::integer);
     if (operand.cols == 1 && !is_matrix) operand.flags |= as::vector;
     if (operand.rows == sm::dynamic || operand.cols == sm::dynamic) operand.flags |= as::run_time;
   }
@@ -35,7 +44,7 @@ struct operand_type {
   template <unsigned AnyOf>
   static constexpr bool has = (Flags & AnyOf) != 0;
 
-  using scalar = std::conditional_t<has<as::pivots>, int, T>;
+  using scalar = std::conditional_t<has<as::integer>, int, std::conditional_t<has<as::real>, real_of<T>, T>>;
   using element = std::conditional_t<has<as::output>, scalar, const scalar>;
 
   /// The general view of the memory at p.
@@ -58,9 +67,9 @@ struct operand_type {
   template <class Stored>
   SMALTI_HOST_DEVICE static auto formed(Stored& A) {
     if constexpr (has<as::transposed>) {
-      return sm::transposed(with_diagonal(A));
+      return sm::transposed(with_conjugation(A));
     } else {
-      return with_diagonal(A);
+      return with_conjugation(A);
     }
   }
 
@@ -79,6 +88,15 @@ struct operand_type {
       return sm::matrix<(flip ? Cols : Rows), (flip ? Rows : Cols), layout>(p, at.leading);
     } else {
       return sm::matrix<(flip ? Cols : Rows), (flip ? Rows : Cols), layout>(p);
+    }
+  }
+
+  template <class Stored>
+  SMALTI_HOST_DEVICE static auto with_conjugation(Stored& A) {
+    if constexpr (has<as::conjugated>) {
+      return sm::conjugated(with_diagonal(A));
+    } else {
+      return with_diagonal(A);
     }
   }
 
@@ -103,22 +121,50 @@ struct operand_type {
   }
 };
 
+template <class Routine, class Result>
+routine_facts facts_of() {
+  const auto read_result = [](const unsigned char* bytes) {
+    Result result{};
+    std::memcpy(&result, bytes, sizeof result);
+    return Routine::fields(result);
+  };
+  return {Routine::name,         Routine::operands,     Routine::make,       Routine::judge,
+          Routine::misfits,      Routine::takes,        Routine::real_alpha, Routine::real_beta,
+          Routine::returns_info, Routine::host_reports, sizeof(Result),      read_result};
+}
+
 /// A routine with its scalar type, its size, and the flags of its operands in order.
-template <routine Which, class T, class Size, unsigned... Flags>
+template <class Routine, class T, class Size, unsigned... Flags>
 struct call_type {
-  using scalar = T;
-  static constexpr routine which = Which;
-  static constexpr signature passed = with_flags(signature_of(Which, Size::value), {Flags...});
+  using routine = Routine;
+  using result = typename Routine::template result<T>;
+  static constexpr signature passed = signature_of(Routine::operands, Size::value, {Flags...});
   static constexpr int arity = passed.count;
   static_assert(sizeof...(Flags) <= arity, "There are more flags than operands.");
-  static constexpr bool reduces = is_reduction(Which);
-  using result = std::conditional_t<reduces, T, int>;
 
   template <int I>
   using operand = operand_type<T, passed.operands[I].rows, passed.operands[I].cols, passed.operands[I].flags>;
 
-  static constexpr subject described(caller from, int members, bool is_block, decltype(subject::call) call) {
-    return {Which, precision_of<T>, Size::value, passed, from, members, is_block, call};
+  SMALTI_HOST_DEVICE static auto alpha(const arguments& given) {
+    return scalar<Routine::real_alpha>(given.alpha, given.alpha_imag);
+  }
+
+  SMALTI_HOST_DEVICE static auto beta(const arguments& given) {
+    return scalar<Routine::real_beta>(given.beta, given.beta_imag);
+  }
+
+  static subject described(caller from, int members, bool is_block, decltype(subject::call) call) {
+    return {facts_of<Routine, result>(), precision_of<T>, Size::value, passed, from, members, is_block, call};
+  }
+
+ private:
+  template <bool Real>
+  SMALTI_HOST_DEVICE static auto scalar(double re, [[maybe_unused]] double im) {
+    if constexpr (sm::detail::is_complex<T> && !Real) {
+      return T(static_cast<real_of<T>>(re), static_cast<real_of<T>>(im));
+    } else {
+      return static_cast<real_of<T>>(re);
+    }
   }
 };
 

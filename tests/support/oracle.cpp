@@ -1,156 +1,121 @@
 #include "support/oracle.hpp"
 
-#include <lapacke.h>
-
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
+
+#define lapack_complex_float std::complex<float>
+#define lapack_complex_double std::complex<double>
+#include <lapacke.h>
 
 namespace support {
 namespace {
 
-// The extra range keeps residuals of matrices near overflow or underflow meaningful.
-using wide = Eigen::Matrix<long double, Eigen::Dynamic, Eigen::Dynamic>;
+/// A copy of a matrix, as LAPACKE takes it.
+template <class T>
+struct lapack_matrix {
+  int rows, cols, leading;
+  std::vector<T> elements;
 
-wide widened(const dense& A) {
-  wide result(A.rows, A.cols);
-  std::copy(A.values.begin(), A.values.end(), result.data());
-  return result;
-}
+  explicit lapack_matrix(const dense& A) : rows(A.rows), cols(A.cols), leading(std::max(A.rows, 1)) {
+    for (int j = 0; j < cols; ++j) {
+      for (int i = 0; i < rows; ++i) {
+        if constexpr (std::is_floating_point_v<T>) {
+          elements.push_back(static_cast<T>(A(i, j)));
+        } else {
+          elements.push_back(static_cast<T>(A.at(i, j)));
+        }
+      }
+    }
+  }
 
-wide times(const wide& A, const wide& B) { return A.lazyProduct(B); }
+  T* data() { return elements.data(); }
 
-long double worse(long double a, long double b) { return std::isnan(b) || b > a ? b : a; }
+  dense read() const {
+    return tabulated(rows, cols, [&](int i, int j) { return number(elements[i + j * rows]); });
+  }
+};
 
-long double one_norm(const wide& A) {
-  long double norm = 0;
-  for (Eigen::Index j = 0; j < A.cols(); ++j) norm = worse(norm, A.col(j).cwiseAbs().sum());
-  return norm;
-}
-
-double ratio(long double error, long double scale, precision type) {
-  return error == 0 ? 0 : static_cast<double>(error / scale / unit_roundoff(type));
-}
+using complex_matrix = lapack_matrix<number>;
 
 void require_success(const char* routine, int info) {
   if (info != 0) throw std::runtime_error(std::string("LAPACKE's ") + routine + " returned " + std::to_string(info));
 }
 
-int leading_dimension(const dense& A) { return std::max(A.rows, 1); }
-
-std::vector<double> reflect(dense& A) {
-  std::vector<double> tau(A.rows);
-  require_success("geqrf",
-                  LAPACKE_dgeqrf(LAPACK_COL_MAJOR, A.rows, A.cols, A.values.data(), leading_dimension(A), tau.data()));
+std::vector<number> reflect(complex_matrix& A) {
+  std::vector<number> tau(A.cols);
+  require_success("geqrf", LAPACKE_zgeqrf(LAPACK_COL_MAJOR, A.rows, A.cols, A.data(), A.leading, tau.data()));
   return tau;
 }
 
+template <class T>
+lu_factors lu_by(int (*getrf)(int, int, int, T*, int, int*), const dense& given) {
+  lapack_matrix<T> A(given);
+  std::vector<int> pivots(std::min(A.rows, A.cols));
+  const int info = getrf(LAPACK_COL_MAJOR, A.rows, A.cols, A.data(), A.leading, pivots.data());
+  require_success("getrf", std::min(info, 0));
+  return {A.read(), {static_cast<int>(pivots.size()), 1, {pivots.begin(), pivots.end()}}, info};
+}
+
+number shifted(number z, int exponent) { return {std::ldexp(z.real(), exponent), std::ldexp(z.imag(), exponent)}; }
+
 }  // namespace
 
-dense product(const dense& A, const dense& B) {
-  const wide C = times(widened(A), widened(B));
-  return {A.rows, B.cols, {C.data(), C.data() + C.size()}};
+dense orthogonal_factor(const dense& A) {
+  complex_matrix Q(A);
+  const std::vector<number> tau = reflect(Q);
+  require_success("ungqr", LAPACKE_zungqr(LAPACK_COL_MAJOR, Q.rows, Q.cols, Q.cols, Q.data(), Q.leading, tau.data()));
+  return Q.read();
 }
 
-dense orthogonal_factor(dense A) {
-  const std::vector<double> tau = reflect(A);
-  const int n = A.rows;
-  require_success("orgqr",
-                  LAPACKE_dorgqr(LAPACK_COL_MAJOR, n, n, n, A.values.data(), leading_dimension(A), tau.data()));
-  return A;
+dense triangular_factor(const dense& A) {
+  complex_matrix R(A);
+  reflect(R);
+  return upper_triangle(leading(R.read(), A.cols, A.cols));
 }
 
-dense triangular_factor(dense A) {
-  reflect(A);
-  return transposed(lower_triangle(transposed(A)));
-}
-
-dense cholesky_factor(dense A) {
-  require_success("potrf", LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', A.rows, A.values.data(), leading_dimension(A)));
-  return lower_triangle(A);
+dense cholesky_factor(const dense& A) {
+  complex_matrix L(A);
+  require_success("potrf", LAPACKE_zpotrf(LAPACK_COL_MAJOR, 'L', L.rows, L.data(), L.leading));
+  return lower_triangle(L.read());
 }
 
 lu_factors lu_of(const dense& A, precision type) {
   // Some LAPACK builds invert their pivots, so they get a matrix brought near 1 by an exact scaling.
-  const double largest = distance(A, filled(A.rows, A.cols, 0));
+  const double largest = max_norm(A);
   const int exponent = largest > 0 ? std::ilogb(largest) : 0;
-  dense packed = A;
-  for (double& value : packed.values) value = std::ldexp(value, -exponent);
-
-  std::vector<int> pivots(std::min(A.rows, A.cols));
-  int info = 0;
-  if (type == precision::f32) {
-    std::vector<float> narrow(packed.values.begin(), packed.values.end());
-    info = LAPACKE_sgetrf(LAPACK_COL_MAJOR, A.rows, A.cols, narrow.data(), leading_dimension(A), pivots.data());
-    packed.values.assign(narrow.begin(), narrow.end());
-  } else {
-    info = LAPACKE_dgetrf(LAPACK_COL_MAJOR, A.rows, A.cols, packed.values.data(), leading_dimension(A), pivots.data());
-  }
-  require_success("getrf", std::min(info, 0));
-
+  const dense tame = tabulated(A.rows, A.cols, [&](int i, int j) { return shifted(A.at(i, j), -exponent); });
+  lu_factors factors = type == precision::f32   ? lu_by(LAPACKE_sgetrf, tame)
+                       : type == precision::f64 ? lu_by(LAPACKE_dgetrf, tame)
+                       : type == precision::c32 ? lu_by(LAPACKE_cgetrf, tame)
+                                                : lu_by(LAPACKE_zgetrf, tame);
   for (int j = 0; j < A.cols; ++j) {
-    for (int i = 0; i < std::min(j + 1, A.rows); ++i) packed(i, j) = std::ldexp(packed(i, j), exponent);
-  }
-  return {packed, {static_cast<int>(pivots.size()), 1, {pivots.begin(), pivots.end()}}, info};
-}
-
-double product_residual(double alpha, const dense& A, const dense& B, double beta, const dense& C0, const dense& C,
-                        precision type) {
-  const long double underflow = std::ldexp(1.0L, 1 - largest_exponent(type));
-  const dense rows = transposed(A);
-  long double worst = 0;
-  for (int j = 0; j < C.cols; ++j) {
-    for (int i = 0; i < C.rows; ++i) {
-      long double exact = beta == 0 ? 0 : static_cast<long double>(beta) * C0(i, j);
-      long double scale = std::abs(exact) + underflow;
-      for (int k = 0; k < A.cols && alpha != 0; ++k) {
-        const long double term = static_cast<long double>(alpha) * rows(k, i) * B(k, j);
-        exact += term;
-        scale += std::abs(term);
-      }
-      worst = worse(worst, ratio(std::abs(C(i, j) - exact), scale, type));
+    for (int i = 0; i < std::min(j + 1, A.rows); ++i) {
+      factors.packed.set(i, j, shifted(factors.packed.at(i, j), exponent));
     }
   }
-  return static_cast<double>(worst);
+  return factors;
 }
 
-double norm_residual(const dense& x, double norm, precision type) {
-  const long double exact = widened(x).norm();
-  return ratio(std::abs(norm - exact), exact + std::ldexp(1.0L, 1 - largest_exponent(type)), type);
+dense eigenvalues(const dense& A) {
+  complex_matrix work(hermitian_from_lower(A));
+  dense w = filled(A.rows, 1, 0);
+  require_success("heev",
+                  LAPACKE_zheev(LAPACK_COL_MAJOR, 'N', 'L', A.rows, work.data(), work.leading, w.values.data()));
+  return w;
 }
 
-double cholesky_residual(const dense& A, const dense& L, int columns, precision type) {
-  const dense factor = leading(lower_triangle(L), A.rows, columns);
-  const wide wanted = widened(leading(A, A.rows, columns));
-  const wide found = times(widened(factor), widened(transposed(leading(factor, columns, columns))));
-  return ratio(one_norm(found - wanted), A.rows * one_norm(wanted), type);
-}
-
-double lu_residual(const dense& A, const dense& packed, const dense& pivots, precision type) {
-  const int steps = pivots.rows;
-  dense L = lower_triangle(leading(packed, A.rows, steps));
-  for (int k = 0; k < steps; ++k) L(k, k) = 1;
-  const dense U = transposed(lower_triangle(transposed(leading(packed, steps, A.cols))));
-  wide permuted = widened(A);
-  for (int k = 0; k < steps; ++k) {
-    if (pivots(k) <= k || pivots(k) > A.rows) return infinity;
-    permuted.row(k).swap(permuted.row(static_cast<int>(pivots(k)) - 1));
-  }
-  return ratio(one_norm(times(widened(L), widened(U)) - permuted), A.cols * one_norm(permuted), type);
-}
-
-double solve_residual(const dense& A, const dense& X, const dense& B, precision type) {
-  const wide matrix = widened(A);
-  const wide solution = widened(X);
-  const wide error = widened(B) - times(matrix, solution);
-  const long double norm = one_norm(matrix);
-  long double worst = 0;
-  for (int j = 0; j < B.cols; ++j) {
-    worst = worse(worst, ratio(one_norm(error.col(j)), norm * one_norm(solution.col(j)), type));
-  }
-  return static_cast<double>(worst);
+dense singular_values(const dense& A) {
+  complex_matrix work(A);
+  dense sigma = filled(std::min(A.rows, A.cols), 1, 0);
+  if (sigma.rows == 0) return sigma;
+  std::vector<double> unconverged(sigma.rows);
+  require_success("gesvd", LAPACKE_zgesvd(LAPACK_COL_MAJOR, 'N', 'N', A.rows, A.cols, work.data(), work.leading,
+                                          sigma.values.data(), nullptr, 1, nullptr, 1, unconverged.data()));
+  return sigma;
 }
 
 }  // namespace support

@@ -23,10 +23,10 @@ T read(const std::vector<unsigned char>& image, sm::index_t at) {
 }
 
 /// Signalling NaNs that differ from place to place. Arithmetic on one changes its bits, and so does moving it.
-std::vector<unsigned char> poisoned(sm::index_t elements, int element_bytes) {
-  std::vector<unsigned char> image(elements * element_bytes);
-  for (sm::index_t at = 0; at < elements; ++at) {
-    if (element_bytes == sizeof(double)) {
+std::vector<unsigned char> poisoned(sm::index_t bytes, int part_bytes) {
+  std::vector<unsigned char> image(bytes);
+  for (sm::index_t at = 0; at < bytes / part_bytes; ++at) {
+    if (part_bytes == sizeof(double)) {
       write<std::uint64_t>(image, at, 0x7FF4000000000000 + at);
     } else {
       write<std::uint32_t>(image, at, 0x7FA00000 + at % 0x100000);
@@ -34,6 +34,8 @@ std::vector<unsigned char> poisoned(sm::index_t elements, int element_bytes) {
   }
   return image;
 }
+
+int part_bytes(const operand_spec& spec, precision type) { return spec.has(as::integer) || is_single(type) ? 4 : 8; }
 
 bool is_stored(const operand_spec& spec, int i, int j) {
   if (i == j) return !spec.has(as::unit);
@@ -58,9 +60,10 @@ void placed_operand::for_each_stored(int items, Visit visit) const {
 placed_operand::placed_operand(const executor& where, const subject& tested, int position,
                                const std::vector<problem>& problems, const setting& how)
     : spec_(tested.passed.operands[position]),
+      type_(spec_.has(as::integer) ? precision::f64 : tested.type_of(position)),
       position_(position),
       count_(static_cast<int>(problems.size())),
-      element_bytes_(tested.type == precision::f64 && !spec_.has(as::pivots) ? 8 : 4),
+      element_bytes_(part_bytes(spec_, type_) * (is_complex(type_) ? 2 : 1)),
       offset_(how.offset) {
   data_.rows = problems.at(0)[position].rows;
   data_.cols = problems.at(0)[position].cols;
@@ -69,9 +72,9 @@ placed_operand::placed_operand(const executor& where, const subject& tested, int
 
   const sm::index_t span =
       spec_.has(as::interleaved) ? data_.footprint * data_.stride : (count_ - 1) * item_stride_ + data_.footprint;
-  image_ = poisoned(offset_ + span, element_bytes_);
+  image_ = poisoned((offset_ + span) * element_bytes_, part_bytes(spec_, type_));
   for_each_stored(shared ? 1 : count_,
-                  [&](int item, int i, int j, sm::index_t at) { put(at, problems[item][position](i, j)); });
+                  [&](int item, int i, int j, sm::index_t at) { put(at, problems[item][position].at(i, j)); });
   unsigned char* base = memory_.emplace(where, image_.size()).data();
   memory_->upload(image_.data());
   data_.data = base + sm::index_t{offset_} * element_bytes_;
@@ -117,22 +120,29 @@ sm::index_t placed_operand::start_of(int item) const {
   return offset_ + (spec_.has(as::pointers) ? count_ - 1 - item : item) * item_stride_;
 }
 
-void placed_operand::put(sm::index_t at, double value) {
-  if (spec_.has(as::pivots)) return write(image_, at, static_cast<int>(value));
-  if (element_bytes_ == sizeof(float)) return write(image_, at, static_cast<float>(value));
+void placed_operand::put(sm::index_t at, number value) {
+  if (spec_.has(as::integer)) return write(image_, at, static_cast<int>(value.real()));
+  if (type_ == precision::f32) return write(image_, at, static_cast<float>(value.real()));
+  if (type_ == precision::f64) return write(image_, at, value.real());
+  if (spec_.has(as::conjugated)) value = std::conj(value);
+  if (type_ == precision::c32) return write(image_, at, std::complex<float>(value));
   write(image_, at, value);
 }
 
-double placed_operand::get(sm::index_t at) const {
-  if (spec_.has(as::pivots)) return read<int>(image_, at);
-  return element_bytes_ == sizeof(float) ? read<float>(image_, at) : read<double>(image_, at);
+number placed_operand::get(sm::index_t at) const {
+  if (spec_.has(as::integer)) return read<int>(image_, at);
+  if (type_ == precision::f32) return read<float>(image_, at);
+  if (type_ == precision::f64) return read<double>(image_, at);
+  const number value =
+      type_ == precision::c32 ? number(read<std::complex<float>>(image_, at)) : read<number>(image_, at);
+  return spec_.has(as::conjugated) ? std::conj(value) : value;
 }
 
 void placed_operand::collect(std::vector<outcome>& outcomes) {
   std::vector<unsigned char> expected = image_;
   memory_->download(image_.data());
   for_each_stored(spec_.has(as::output) ? count_ : 0, [&](int item, int i, int j, sm::index_t at) {
-    outcomes[item].operands[position_](i, j) = get(at);
+    outcomes[item].operands[position_].set(i, j, get(at));
     std::memcpy(expected.data() + at * element_bytes_, image_.data() + at * element_bytes_, element_bytes_);
   });
   if (image_ == expected) return;

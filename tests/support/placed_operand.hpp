@@ -23,13 +23,14 @@ class placed_operand {
  private:
   void lay_out(const setting& how, bool shared);
   sm::index_t start_of(int item) const;
-  void put(sm::index_t at, double value);
-  double get(sm::index_t at) const;
+  void put(sm::index_t at, number value);
+  number get(sm::index_t at) const;
 
   template <class Visit>
   void for_each_stored(int items, Visit visit) const;
 
   operand_spec spec_;
+  precision type_;
   int position_, count_, element_bytes_, offset_;
   operand_data data_{};
   sm::index_t first_ = 0, row_stride_ = 0, col_stride_ = 0, item_stride_ = 0;

@@ -4,8 +4,8 @@ namespace support {
 namespace {
 
 std::string name_of(const operand_spec& operand) {
-  constexpr std::array flags{"row_major", "padded", "transposed", "lower",    "upper",       "unit",
-                             "run_time",  "tile",   "raw",        "pointers", "interleaved", "plain"};
+  constexpr std::array flags{"row_major", "padded", "transposed", "lower",       "upper", "unit",      "run_time",
+                             "tile",      "raw",    "pointers",   "interleaved", "plain", "conjugated"};
   const auto extent = [](int value) { return value == sm::dynamic ? "?" : std::to_string(value); };
   std::string name = extent(operand.rows) + "x" + extent(operand.cols);
   for (std::size_t bit = 0; bit < flags.size(); ++bit) {
@@ -24,10 +24,9 @@ std::string caller_of(const subject& tested) {
 }  // namespace
 
 std::string name_of(const subject& tested) {
-  constexpr std::array routines{"dot",           "nrm2",  "gemv", "gemm",  "trsv",  "trsm", "potrf",
-                                "floored potrf", "potrs", "posv", "getrf", "getrs", "gesv"};
-  std::string name = std::string(tested.type == precision::f32 ? "float " : "double ") +
-                     routines.at(static_cast<std::size_t>(tested.which)) + "(" + caller_of(tested);
+  constexpr std::array types{"float ", "double ", "complex<float> ", "complex<double> "};
+  std::string name =
+      std::string(types.at(static_cast<std::size_t>(tested.type))) + tested.which.name + "(" + caller_of(tested);
   for (int i = 0; i < tested.passed.count; ++i) name += ", " + name_of(tested.passed.operands[i]);
   return name + ")";
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <initializer_list>
 #include <string>
 
 #include <smalti/core/config.hpp>
@@ -13,10 +14,7 @@
 
 namespace support {
 
-/// floored_potrf is potrf with alpha as its pivot floor.
-enum class routine { dot, nrm2, gemv, gemm, trsv, trsm, potrf, floored_potrf, potrs, posv, getrf, getrs, gesv };
-
-/// How an operand is passed. Triangles are those of the operand as the routine sees it, after any transpose.
+/// How an operand is passed. Triangles and values are those that the routine sees, after any transpose or conjugation.
 namespace as {
 enum flag : unsigned {
   packed = 0,
@@ -28,19 +26,22 @@ enum flag : unsigned {
   unit = 1U << 5U,
   run_time = 1U << 6U,  // With run-time extents, though the subject's are static
   tile = 1U << 7U,
-  raw = 1U << 8U,  // Pivots as an int*
+  raw = 1U << 8U,  // As a bare pointer, which pivots may be
   pointers = 1U << 9U,
   interleaved = 1U << 10U,
   plain = 1U << 11U,  // To a host call, as a view and not a batch
+  conjugated = 1U << 12U,
   // These follow from the routine.
-  output = 1U << 12U,
-  pivots = 1U << 13U,
-  symmetric = 1U << 14U,
-  vector = 1U << 15U,
+  output = 1U << 13U,
+  integer = 1U << 14U,
+  real = 1U << 15U,       // Even if the scalar type is complex
+  symmetric = 1U << 16U,  // Only the lower triangle is stored, unless it is passed as::upper
+  linked = 1U << 17U,     // Valid only beside the other linked operands, as factors and their pivots are
+  vector = 1U << 18U,     // Implied by a single column
 };
 }  // namespace as
 
-/// A is m x k and C is m x n in a product, A is m x m and B is m x n in a solve, and A is m x n in getrf.
+/// A routine says what they mean. A is m x k and C is m x n in a product; A is m x m and B is m x n in a solve.
 struct extents {
   int m = 1, n = 1, k = 1;
 };
@@ -52,50 +53,17 @@ struct operand_spec {
   constexpr bool has(unsigned any_of) const { return (flags & any_of) != 0; }
 };
 
-inline constexpr int most_operands = 3;
-
-struct signature {
-  int count;
-  std::array<operand_spec, most_operands> operands;
-};
+inline constexpr int most_operands = 5;
 
 /// The matrix and vector arguments of a routine, in order.
-constexpr signature signature_of(routine which, extents size) {
-  const int m = size.m;
-  const int n = size.n;
-  const int k = size.k;
-  switch (which) {
-    case routine::dot:
-      return {2, {{{m, 1}, {m, 1}}}};
-    case routine::nrm2:
-      return {1, {{{m, 1}}}};
-    case routine::gemv:
-      return {3, {{{m, k}, {k, 1}, {m, 1, as::output}}}};
-    case routine::gemm:
-      return {3, {{{m, k}, {k, n}, {m, n, as::output}}}};
-    case routine::trsv:
-      return {2, {{{m, m}, {m, 1, as::output}}}};
-    case routine::trsm:
-      return {2, {{{m, m}, {m, n, as::output}}}};
-    case routine::potrf:
-    case routine::floored_potrf:
-      return {1, {{{m, m, as::symmetric | as::output}}}};
-    case routine::potrs:
-      return {2, {{{m, m, as::symmetric}, {m, n, as::output}}}};
-    case routine::posv:
-      return {2, {{{m, m, as::symmetric | as::output}, {m, n, as::output}}}};
-    case routine::getrf:
-      return {2, {{{m, n, as::output}, {m < n ? m : n, 1, as::pivots | as::output}}}};
-    case routine::getrs:
-      return {3, {{{m, m}, {m, 1, as::pivots}, {m, n, as::output}}}};
-    case routine::gesv:
-      break;
-  }
-  return {3, {{{m, m, as::output}, {m, 1, as::pivots | as::output}, {m, n, as::output}}}};
-}
+struct signature {
+  int count = 0;
+  std::array<operand_spec, most_operands> operands{};
 
-/// Whether the routine returns a scalar, and not an info.
-constexpr bool is_reduction(routine which) { return which == routine::dot || which == routine::nrm2; }
+  constexpr signature(std::initializer_list<operand_spec> all) {
+    for (const operand_spec& operand : all) operands[count++] = operand;
+  }
+};
 
 /// Where one operand of a batch lies.
 struct operand_data {
@@ -112,14 +80,42 @@ struct arguments {
   operand_data operands[most_operands];  // NOLINT(modernize-avoid-c-arrays): device code cannot use std::array.
   double alpha, beta;
   int count;
-  void* results;     // An info or a scalar for each member of each item's scope
+  void* results;     // One for each member of each item's scope
   int shared_bytes;  // For each item, if its operands are to be moved to shared memory for the call
+  double alpha_imag = 0, beta_imag = 0;
+};
+
+class generator;
+class verdict;
+struct outcome;
+struct test_case;
+struct trial;
+
+using case_maker = void(test_case& item, generator& draw, const trial& on);
+using case_judge = void(verdict& says, const trial& on, const test_case& given, const outcome& found);
+
+enum class scalars { none, alpha, alpha_and_beta };
+
+using argument_numbers = std::array<int, most_operands>;
+
+/// What the checks need of a routine's description. description.hpp explains each.
+struct routine_facts {
+  const char* name;
+  signature (*operands)(extents);
+  case_maker* make;
+  case_judge* judge;
+  argument_numbers misfits;
+  scalars takes;
+  bool real_alpha, real_beta;
+  bool returns_info, host_reports;
+  int result_bytes;
+  dense (*read_result)(const unsigned char* bytes);
 };
 
 enum class caller { kernel, host, serial };
 
 struct subject {
-  routine which;
+  routine_facts which;
   precision type;
   extents size;  // sm::dynamic where the extent is free
   signature passed;
@@ -127,6 +123,8 @@ struct subject {
   int members;  // Of the scope: sm::dynamic for sm::block{}
   bool is_block;
   sm::status (*call)(const executor&, const sm::launch_config&, const arguments&);
+
+  precision type_of(int operand) const { return passed.operands[operand].has(as::real) ? real_precision(type) : type; }
 };
 
 std::string name_of(const subject& tested);

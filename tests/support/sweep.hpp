@@ -16,25 +16,25 @@ template <class T>
 using other_sizes = std::conditional_t<std::is_same_v<T, float>, std::integer_sequence<int, 1, 5, 20, 50, 100>,
                                        std::integer_sequence<int, 2, 13, 33, 65, 129>>;
 
-template <routine Which, class T, int... N>
+template <class Routine, class T, int... N>
 std::vector<subject> swept(std::integer_sequence<int, N...> /*sizes*/) {
-  constexpr bool is_square = Which == routine::gemm || Which == routine::getrf;
+  constexpr bool is_square = std::is_same_v<Routine, routine::gemm> || !Routine::few_columns;
 #if !defined(SMALTI_WIDE_TESTS)
   static_cast<void>(is_square);
   return {};
 #elif defined(__CUDACC__)
-  return {on_gpu<Which, T, size<N, (is_square ? N : 1), N>>()...};
+  return {on_gpu<Routine, T, size<N, (is_square ? N : 1), N>>()...};
 #else
-  return {from_host<Which, T, size<N, (is_square ? N : 1), N>>()...};
+  return {from_host<Routine, T, size<N, (is_square ? N : 1), N>>()...};
 #endif
 }
 
-template <routine Which, class T>
+template <class Routine, class T>
 void sweep(const executor& where) {
   if (!wide) GTEST_SKIP() << "Build with SMALTI_WIDE_TESTS for the sweeps.";
-  const std::vector<subject> subjects = swept<Which, T>(benchmarked_sizes{}) + swept<Which, T>(other_sizes<T>{});
+  const std::vector<subject> subjects = swept<Routine, T>(benchmarked_sizes{}) + swept<Routine, T>(other_sizes<T>{});
   check(where, subjects);
-  if constexpr (Which == routine::gemm) {
+  if constexpr (std::is_same_v<Routine, routine::gemm>) {
     // Products take other kernels as the batch grows.
     for (const subject& tested : subjects) {
       verify(where, tested, {}, {}, 101);

@@ -58,7 +58,7 @@ TEST(Requirements, RunTimeAndLargeSizesWorkThroughMemory) {
 
 #ifdef __CUDACC__
 
-template <routine Which, int N, class Scope, unsigned... Flags>
+template <class Which, int N, class Scope, unsigned... Flags>
 void check_scratch(operation op) {
   using kernel = routine_kernel<call_type<Which, float, size<N, 2, N>, Flags...>, Scope>;
   cudaFuncAttributes attributes{};
