@@ -1,0 +1,152 @@
+// Solves from the factors of ldlt.
+#pragma once
+
+#include <smalti/blas/trsm.hpp>
+#include <smalti/lapack/ldlt.hpp>
+
+namespace smalti {
+namespace detail {
+
+/// Makes, or undoes, the exchange that belongs to the block that starts at k.
+template <class Crew, class Vector>
+SMALTI_INLINE void exchange_elements(Crew crew, Vector& x, spot k, bool is_pair, int pivot) {
+  const int partner = (is_pair ? -pivot : pivot) - 1;
+  crew.name(k.next_if(is_pair), [&](spot a, bool is_a) SMALTI_INLINE_LAMBDA {
+    crew.name({a.low, x.rows() - 1, partner - a.low}, [&](spot b, bool is_b) SMALTI_INLINE_LAMBDA {
+      const auto in_a = x.get(a);
+      const auto in_b = x.get(b);
+      x.set(a, {}, is_a && is_b ? in_b : in_a);
+      x.set(b, {}, is_a && is_b ? in_a : in_b);
+    });
+  });
+}
+
+/// b = inverse(A) b for a vector b, if `wanted`. Both sweeps read L by columns.
+template <class Crew, class Matrix, class Pivots, class Vector>
+SMALTI_INLINE void solve_column(Crew crew, const Matrix& A, Pivots pivots, Vector b, bool wanted) {
+  using T = typename Matrix::scalar;
+  auto x = take_up(crew, b);
+  const bool writes = wanted && crew.writes();
+  const bool leads = writes && crew.team().rank() == 0;
+
+  bool opens_pair = false;
+  crew.template sweep<direction::forward>([&](auto now) SMALTI_INLINE_LAMBDA {
+    const spot k = spot_of(now);
+    const int pivot = pivots.load(k.index());
+    const bool closes_pair = opens_pair;
+    opens_pair = pivot < 0 && !closes_pair;
+    if (leads && !closes_pair) exchange_elements(crew, x, k, opens_pair, pivot);
+    crew.sync();
+    if (writes) {
+      const T known = x.get(k);
+      crew.written().each(k.next_if(opens_pair).next(), [&](spot i) { x.set(i, {}, x.get(i) - A.get(i, k) * known); });
+    }
+    crew.sync();
+  });
+
+  if (writes) {
+    for_each_block(crew.written(), A.rows(), pivots, [&](spot k, bool is_pair) SMALTI_INLINE_LAMBDA {
+      const couple<T> solved = block_at(A, k, is_pair).solve({x.get(k), is_pair ? x.get(k.next()) : T(0)});
+      x.set(k, {}, solved.first);
+      if (is_pair) x.set(k.next(), {}, solved.second);
+    });
+  }
+
+  bool closes_pair = false;
+  crew.template sweep<direction::backward>([&](auto now) SMALTI_INLINE_LAMBDA {
+    const spot k = spot_of(now);
+    const int pivot = pivots.load(k.index());
+    opens_pair = closes_pair;
+    closes_pair = pivot < 0 && !opens_pair;
+    crew.sync();
+    T sum = 0;
+    if (writes) crew.scanned().each(k.next_if(opens_pair).next(), [&](spot i) { sum += A.get(i, k) * x.get(i); });
+    sum = crew.reduce(sum, plus{});
+    crew.sync();
+    if (leads) x.set(k, {}, x.get(k) - sum);
+    if (leads && !closes_pair) exchange_elements(crew, x, k, opens_pair, pivot);
+  });
+  x.write_back(wanted);
+}
+
+template <class Scope, class Matrix, class Pivots, class Sides>
+SMALTI_INLINE int solve_with_blocks(Scope scope, Matrix L, Pivots pivots, Sides B) {
+  return run_crew(scope, L, [&](auto crew) SMALTI_INLINE_LAMBDA {
+    const auto team = crew.team();
+    const auto factors = take_up(crew, L);
+    const int info = check_blocks(crew, factors, pivots, [](const auto& block) { return block.is_sound(); });
+    if constexpr (Sides::static_cols != 1 && decltype(team)::static_size != 1) {
+      // Members that take whole columns need no barrier.
+      constexpr int members_worth_a_column = 8;
+      if (B.cols() > 1 && B.cols() >= team.size() / members_worth_a_column) {
+        const scope_crew<thread> alone({}, L.rows());
+        for (int j = team.rank(); j < B.cols() && info == 0 && crew.writes(); j += team.size()) {
+          solve_column(alone, take_up(alone, L), pivots, column(B, j), true);
+        }
+        return info;
+      }
+    }
+    SMALTI_NO_UNROLL
+    for (int j = 0; j < B.cols(); ++j) {
+      solve_column(crew, factors, pivots, part<Matrix::static_rows, 1>(B, 0, j, B.rows(), 1), info == 0);
+    }
+    return info;
+  });
+}
+
+/// The first index from 1 at which the diagonal of A is zero or not finite, or 0. B lends its team to the search.
+template <class Triangle, class Sides>
+SMALTI_INLINE int first_unsound(const Triangle& A, const Sides& B) {
+  auto diagonal = A.diagonal();
+  const auto faults = mapped(B.by_rows(diagonal), [](auto d) { return is_finite_and_not_zero(d) ? 0.0F : 1.0F; });
+  step first = B.largest(faults, every());
+  first.holder = first.index;
+  return is_finite_and_not_zero(diagonal.at(first)) ? 0 : first.index + 1;
+}
+
+template <class Scope, class Matrix, class Sides>
+SMALTI_INLINE int solve_quasi_definite(Scope scope, Matrix L, Sides B) {
+  using T = typename Sides::scalar;
+  constexpr workload work{method::substitution, Sides::static_rows, Sides::static_rows, static_sides<Sides>, sizeof(T)};
+  constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
+  return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
+    auto held = hold(team, B);
+    const auto factors = consult(team, L);
+    const int info = B.rows() == 0 ? 0 : first_unsound(factors, held);
+    if (info == 0 || decltype(team)::is_grid) {  // Grids that share a warp stay in step.
+      substitute<form::lower | form::unit_diagonal>(factors, held);
+      divide_rows(held, divisors_of<divisor<T>>(factors, held));
+      substitute<form::upper | form::unit_diagonal>(consult(team, adjoint(L)), held);
+    }
+    write_back(held, B, info == 0);
+    return info;
+  });
+}
+
+}  // namespace detail
+
+#define SMALTI_DETAIL_REQUIRE_LDLT_SOLVE(A, pivots, B)         \
+  SMALTI_DETAIL_REQUIRE_INPUT(ldlt_solve, A)                   \
+  SMALTI_DETAIL_REQUIRE_BLOCK_FACTORS(ldlt_solve, A, pivots)   \
+  SMALTI_DETAIL_REQUIRE_SYSTEM(ldlt_solve, A, B)               \
+  SMALTI_DETAIL_REQUIRE_VIEW_IF_PIVOTED(ldlt_solve, A, pivots) \
+  SMALTI_DETAIL_REQUIRE_VIEW_IF_PIVOTED(ldlt_solve, B, pivots)
+
+/// Solves A X = B from the factors and pivots (or sm::no_pivoting) of ldlt, and overwrites B with X. Returns 0; k as
+/// ldlt did; or -i if the extents of argument i do not fit or a pivot is not valid. B is unchanged unless it returns 0.
+template <class Scope, class Matrix, class Pivots, class Sides, detail::if_scope<Scope> = 0>
+SMALTI_INLINE int ldlt_solve(Scope scope, Matrix&& A, [[maybe_unused]] Pivots pivots, Sides&& B) {
+  SMALTI_DETAIL_REQUIRE_LDLT_SOLVE(A, pivots, B)
+  {
+    if (const int info = detail::system_misfit(A.view(), 1, B.view(), 3)) return info;
+    if constexpr (detail::is_pivoted<Pivots>) {
+      const auto exchanges = detail::pivot_view(pivots, A.rows());
+      if (exchanges.rows() != A.rows()) return -2;
+      return detail::solve_with_blocks(scope, detail::as_lower(A.view()), exchanges, B.view());
+    } else {
+      return detail::solve_quasi_definite(scope, detail::as_lower(A.view()), B.view());
+    }
+  }
+}
+
+}  // namespace smalti
