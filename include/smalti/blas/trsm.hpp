@@ -2,7 +2,8 @@
 #pragma once
 
 #include <smalti/blas/divisor.hpp>
-#include <smalti/blas/require.hpp>
+#include <smalti/blas/require_storage.hpp>
+#include <smalti/scope/compact_matrix.hpp>
 
 namespace smalti {
 namespace detail {
@@ -32,10 +33,11 @@ SMALTI_INLINE auto divisors_of(const Triangle& A, const Sides& B) {
 template <unsigned Form, class Triangle, class Sides, class Divisors>
 SMALTI_INLINE void substitute(const Triangle& A, Sides& B, const Divisors& divisors) {
   constexpr bool is_lower = (Form & form::lower) != 0;
-  using rest = span<is_lower ? relation::after : relation::before>;
+  using side = span<is_lower ? relation::after : relation::before>;
   constexpr direction order = is_lower ? direction::forward : direction::backward;
   sweep<order, Sides::static_rows, Triangle::slots + Sides::slots>(B.team(), B.rows(), [&](auto k) {
-    eliminate(B, B.locate(k), rest{k}, B.by_rows(A.column(k, rest{k})), divisors);
+    const auto rest = within_band(A, side{k});
+    eliminate(B, B.locate(k), rest, B.by_rows(A.column(k, rest)), divisors);
   });
   if constexpr ((Form & form::unit_diagonal) == 0) divide_rows(B, divisors);
 }
@@ -81,17 +83,16 @@ SMALTI_INLINE int solve_triangle(Scope scope, T alpha, Matrix A, Sides B) {
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(routine, A, B)                                \
-  SMALTI_DETAIL_REQUIRE_INPUT(routine, A)                                                     \
-  SMALTI_DETAIL_REQUIRE(routine, (SMALTI_DETAIL_VIEW(A)::form & detail::form::triangle) != 0, \
-                        "A must name its triangle. Pass sm::lower(A) or sm::upper(A).")       \
-  SMALTI_DETAIL_REQUIRE_SYSTEM(routine, A, B)
+/// For the routines that take only a dense triangle.
+#define SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(routine, A, B) \
+  SMALTI_DETAIL_REQUIRE_INPUT(routine, A)                      \
+  SMALTI_DETAIL_REQUIRE_TRIANGLE_AND_SIDES(routine, A, B)
 
 /// Solves A X = alpha B for a triangle A, and overwrites B with X. For X A = alpha B, pass both transposed. As in BLAS,
 /// a zero on the diagonal is not reported. Returns 0, or -i if the extents of argument i do not fit.
 template <class Scope, class Matrix, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int trsm(Scope scope, detail::scalar_for<Sides> alpha, Matrix&& A, Sides&& B) {
-  SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(trsm, A, B)
+  SMALTI_DETAIL_REQUIRE_TRIANGLE_AND_SIDES(trsm, A, B)
   {
     if (const int info = detail::system_misfit(A.view(), 2, B.view(), 3)) return info;
     return detail::solve_triangle(scope, alpha, A.view(), B.view());
@@ -101,7 +102,7 @@ SMALTI_INLINE int trsm(Scope scope, detail::scalar_for<Sides> alpha, Matrix&& A,
 /// Solves A y = x for a triangle A, and overwrites the vector x with y. Returns as trsm does.
 template <class Scope, class Matrix, class Vector, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int trsv(Scope scope, Matrix&& A, Vector&& x) {
-  SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(trsv, A, x)
+  SMALTI_DETAIL_REQUIRE_TRIANGLE_AND_SIDES(trsv, A, x)
   SMALTI_DETAIL_REQUIRE_VECTOR(trsv, x)
   {
     if (const int info = detail::system_misfit(A.view(), 1, x.view(), 2)) return info;

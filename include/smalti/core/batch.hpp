@@ -1,6 +1,7 @@
 // Batches: many problems of one shape.
 #pragma once
 
+#include <smalti/core/compact_view.hpp>
 #include <smalti/core/matrix.hpp>
 
 namespace smalti {
@@ -69,44 +70,70 @@ SMALTI_INLINE constexpr index_t lead(View A) {
   return max<index_t>(-A.row_stride(), 0) * (A.rows() - 1) + max<index_t>(-A.col_stride(), 0) * (A.cols() - 1);
 }
 
+template <class T>
+inline constexpr bool can_be_batched = is_view<T> || is_compact<T>;
+
+/// The batch of the dense arrays behind the items of a batch.
+template <class View, bool Interleaved>
+SMALTI_INLINE constexpr auto arrays_of(strided_batch<View, Interleaved> A) {
+  return strided_batch<decltype(array_of(A.first)), Interleaved>{array_of(A.first), A.count, A.stride};
+}
+
+template <class View>
+SMALTI_INLINE constexpr auto arrays_of(pointer_batch<View> A) {
+  return pointer_batch<decltype(array_of(A.pattern))>{array_of(A.pattern), A.count, A.pointers, A.offset};
+}
+
 }  // namespace detail
 
 /// `count` items that lie `stride` elements apart. A stride of 0 shares one input among them all.
 template <class View>
-SMALTI_INLINE constexpr strided_batch<View> batch(View first, index_t count, index_t stride) {
-  static_assert(!detail::is_pointer<typename View::scalar>,
-                "smalti::batch: an array of pointers has no stride. Leave out the last argument.");
-  return {first, count, stride};
+SMALTI_INLINE constexpr auto batch(View first, [[maybe_unused]] index_t count, [[maybe_unused]] index_t stride) {
+  static_assert(detail::can_be_batched<View>,
+                "smalti::batch: the first argument must be a view. Wrap a pointer in sm::matrix or sm::vector.");
+  if constexpr (detail::can_be_batched<View>) {
+    static_assert(!detail::is_pointer<typename View::scalar>,
+                  "smalti::batch: an array of pointers has no stride. Leave out the last argument.");
+    return strided_batch<View>{first, count, stride};
+  } else {
+    return first;
+  }
 }
 
 /// `count` items that follow one another. If the view was made from an array of pointers (in device memory), each item
 /// lies where its pointer says: sm::batch(sm::matrix<6, 6>(pointers), count).
 template <class View>
 SMALTI_INLINE constexpr auto batch(View first, index_t count) {
-  static_assert(detail::is_view<View>,
-                "smalti::batch: the first argument must be a view. Wrap a pointer in sm::matrix or sm::vector.");
-  if constexpr (!detail::is_view<View>) {
-    return first;
+  if constexpr (!detail::can_be_batched<View>) {
+    return batch(first, count, 0);  // It explains.
   } else if constexpr (detail::is_pointer<typename View::scalar>) {
     const auto pattern = first.with_data(typename View::scalar{});
-    const index_t offset = detail::lead(first);
+    const index_t offset = detail::lead(detail::array_of(first));
     return pointer_batch<detail::bare<decltype(pattern)>>{pattern, count, first.data() - offset, offset};
   } else {
-    return batch(first, count, detail::footprint(first));
+    return batch(first, count, detail::footprint(detail::array_of(first)));
   }
 }
 
 /// `count` items whose matching elements are neighbours: the element at offset e of the view is, for item b, at
 /// e * pitch + b.
 template <class View>
-SMALTI_INLINE constexpr auto interleaved(View shape, index_t count, index_t pitch) {
-  static_assert(!detail::is_pointer<typename View::scalar>,
-                "smalti::interleaved: the view must be of the elements. For an array of pointers, use sm::batch.");
-  using spread =
-      matrix_view<typename View::element, View::static_rows, View::static_cols, dynamic, dynamic, View::form>;
-  const spread first(shape.data() + detail::lead(shape) * (pitch - 1), shape.rows(), shape.cols(),
-                     shape.row_stride() * pitch, shape.col_stride() * pitch);
-  return strided_batch<spread, true>{first, count, 1};
+SMALTI_INLINE constexpr auto interleaved(View shape, [[maybe_unused]] index_t count, [[maybe_unused]] index_t pitch) {
+  static_assert(detail::can_be_batched<View>,
+                "smalti::interleaved: the first argument must be a view. Wrap a pointer in sm::matrix or sm::vector.");
+  if constexpr (detail::can_be_batched<View>) {
+    static_assert(!detail::is_pointer<typename View::scalar>,
+                  "smalti::interleaved: the view must be of the elements. For an array of pointers, use sm::batch.");
+    using array = decltype(detail::array_of(shape));
+    using spread =
+        matrix_view<typename array::element, array::static_rows, array::static_cols, dynamic, dynamic, array::form>;
+    const array A = detail::array_of(shape);
+    const auto first = detail::over_array(shape, spread(A.data() + detail::lead(A) * (pitch - 1), A.rows(), A.cols(),
+                                                        A.row_stride() * pitch, A.col_stride() * pitch));
+    return strided_batch<detail::bare<decltype(first)>, true>{first, count, 1};
+  } else {
+    return shape;
+  }
 }
 
 /// The same with a pitch of `count`.

@@ -27,8 +27,9 @@ SMALTI_INLINE constexpr matrix_view<own_element<T>, Size, 1, dynamic, 0> strided
 
 template <int Rows, int Cols, class View>
 SMALTI_INLINE constexpr auto part(View A, int i, int j, int rows, int cols) {
-  static_assert(is_view<View>,
-                "smalti::submatrix, column, row: A must be a view. Take the part before you load or batch it.");
+  static_assert(
+      is_view<View>,
+      "smalti::submatrix, column, row: A must be a view of a dense matrix. Take the part before you load or batch it.");
   if constexpr (is_view<View>) {
     static_assert(!is_pointer<typename View::scalar>,
                   "smalti::submatrix: A describes an array of pointers. Offset the pointers themselves.");
@@ -45,7 +46,7 @@ SMALTI_INLINE constexpr auto part(View A, int i, int j, int rows, int cols) {
 
 }  // namespace detail
 
-/// A packed Rows x Cols matrix.
+/// A Rows x Cols matrix with no gaps.
 template <int Rows, int Cols, layout Layout = layout::column_major, class T>
 SMALTI_INLINE constexpr auto matrix(T* data) {
   static_assert(Rows >= 0 && Cols >= 0, "smalti::matrix: for run-time extents, write sm::matrix(p, rows, cols).");
@@ -67,7 +68,7 @@ SMALTI_INLINE constexpr auto matrix(T* data, index_t rows, index_t cols, index_t
                                                                leading);
 }
 
-/// A packed matrix of run-time size.
+/// A matrix of run-time size with no gaps.
 template <layout Layout = layout::column_major, class T>
 SMALTI_INLINE constexpr auto matrix(T* data, index_t rows, index_t cols) {
   return matrix<Layout>(data, rows, cols, Layout == layout::column_major ? rows : cols);

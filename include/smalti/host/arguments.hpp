@@ -18,7 +18,7 @@ inline constexpr index_t any_count = INT64_MIN;
 
 template <class Operand>
 auto as_batch(Operand A) {
-  if constexpr (is_view<Operand>) {
+  if constexpr (can_be_batched<Operand>) {
     return batch(A, any_count, 0);
   } else {
     return A;
@@ -35,26 +35,30 @@ struct pivot_view_type<Batch, std::void_t<decltype(Batch::is_interleaved)>> : vi
 struct operand_facts {
   const char* name;
   int rows, cols;
+  int array_rows, array_cols;  // They differ from those if the items are banded or packed. The strides are the array's.
   index_t row_stride, col_stride, count, item_stride;
   const void* base;
   int alignment;
-  bool is_strided, is_interleaved;
+  bool is_strided, is_interleaved, is_banded;
 };
 
 template <class Batch>
 operand_facts facts_of(const char* name, const Batch& A) {
-  const auto shape = A.shape();
+  const auto array = array_of(A.shape());
   operand_facts facts{name,
-                      shape.rows(),
-                      shape.cols(),
-                      shape.row_stride(),
-                      shape.col_stride(),
+                      A.shape().rows(),
+                      A.shape().cols(),
+                      array.rows(),
+                      array.cols(),
+                      array.row_stride(),
+                      array.col_stride(),
                       A.count,
                       0,
-                      shape.data(),
+                      array.data(),
                       alignof(typename Batch::item::scalar),
                       Batch::is_strided,
-                      Batch::is_interleaved};
+                      Batch::is_interleaved,
+                      is_banded<typename Batch::item>};
   if constexpr (Batch::is_strided) {
     facts.item_stride = A.stride;
   } else {
@@ -122,13 +126,16 @@ class argument_check {
       return refuse(status_code::invalid_problem, A.name,
                     " has " + std::to_string(A.count) + " items, but another operand has " + std::to_string(count_));
     }
+    if (A.is_banded && A.array_rows < 0) {
+      return refuse(status_code::invalid_problem, A.name, " has a bandwidth that is negative or over 2147483646");
+    }
     if (A.rows < 0 || A.cols < 0) {
       return refuse(status_code::invalid_problem, A.name,
                     " is " + shape(A) + ", but an extent may be neither negative nor over 2147483647");
     }
     if (A.base != nullptr || (is_read && !is_empty(A))) pointer(A.name, A.base, A.alignment);
     if (is_empty(A)) return;
-    if (A.rows > 1 && A.cols > 1 && !are_apart({A.rows, A.row_stride}, {A.cols, A.col_stride}, {1, 0})) {
+    if (A.array_rows > 1 && A.array_cols > 1 && !are_apart(A, 1)) {
       refuse(status_code::invalid_layout, A.name,
              " is " + shape(A) + " with strides " + std::to_string(A.row_stride) + " and " +
                  std::to_string(A.col_stride) + ": its leading dimension is too small");
@@ -158,8 +165,8 @@ class argument_check {
   };
 
   /// Whether no two elements meet: each stride must clear all the shorter ones together.
-  static bool are_apart(axis a, axis b, axis c) {
-    std::array<axis, 3> axes{a, b, c};
+  static bool are_apart(const operand_facts& A, index_t items) {
+    std::array<axis, 3> axes{{{A.array_rows, A.row_stride}, {A.array_cols, A.col_stride}, {items, A.item_stride}}};
     std::sort(axes.begin(), axes.end(), [](axis x, axis y) { return magnitude(x.stride) < magnitude(y.stride); });
     long double reach = 0;  // It may pass 2^63.
     for (const axis& next : axes) {
@@ -170,9 +177,7 @@ class argument_check {
     return true;
   }
 
-  bool items_overlap(const operand_facts& A) const {
-    return !are_apart({A.rows, A.row_stride}, {A.cols, A.col_stride}, {A.is_strided ? count_ : 1, A.item_stride});
-  }
+  bool items_overlap(const operand_facts& A) const { return !are_apart(A, A.is_strided ? count_ : 1); }
 
   static std::string shape(const operand_facts& A) { return std::to_string(A.rows) + " x " + std::to_string(A.cols); }
 

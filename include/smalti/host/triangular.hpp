@@ -3,7 +3,8 @@
 
 #include <smalti/blas/trsm.hpp>
 #include <smalti/host/arguments.hpp>
-#include <smalti/host/run_batch.hpp>
+#include <smalti/host/on_arrays.hpp>
+#include <smalti/tuning/sm90/matrix_vector.hpp>
 
 namespace smalti {
 namespace detail {
@@ -25,8 +26,21 @@ status run_trsm(const char* routine, const char* b_name, Executor executor, T al
   check.input("A", A, is_read);
   check.system(A, b_name, B);
   if (check.ends_call()) return check.verdict();
-  return run_solver<method::substitution, static_sides<typename Sides::item>>(
-      executor, job(trsm_routine<T>{alpha}, no_results, check.count()), reads(A, is_read), updates(B, is_read));
+
+  using matrix = typename Matrix::item;
+  using plans = planner<plan_substitution, method::substitution, matrix, static_sides<typename Sides::item>>;
+  const auto work = job_on_arrays(trsm_routine<T>{alpha}, A, check.count());
+  const auto triangle = reads(arrays_of(A), is_read);
+  const auto sides = updates(B, is_read);
+  if constexpr (is_banded<matrix> && plans::plan.rows == 0) {
+    // However long a band is, one step has work for only so many members.
+    const index_t width = index_t{triangle.batch.shape().rows()} * B.shape().cols();
+    if (width <= 16) return run_teams<lanes<8>, 128>(executor, work, triangle, sides);
+    if (width <= 128) return run_teams<warp, 128>(executor, work, triangle, sides);
+    return run_teams<block<256>, 256>(executor, work, triangle, sides);
+  } else {
+    return run_planned<plans>(executor, work, triangle, sides);
+  }
 }
 
 }  // namespace detail
@@ -35,7 +49,7 @@ status run_trsm(const char* routine, const char* b_name, Executor executor, T al
 template <class Executor, class Matrix, class Sides, detail::if_executor<Executor> = 0>
 status trsm(Executor executor, detail::scalar_for<Sides> alpha, Matrix A, Sides B) {
   using Scope = detail::host;
-  SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(trsm, A, B)
+  SMALTI_DETAIL_REQUIRE_TRIANGLE_AND_SIDES(trsm, A, B)
   { return detail::run_trsm("trsm", "B", executor, alpha, detail::as_batch(A), detail::as_batch(B)); }
 }
 
@@ -43,7 +57,7 @@ status trsm(Executor executor, detail::scalar_for<Sides> alpha, Matrix A, Sides 
 template <class Executor, class Matrix, class Vector, detail::if_executor<Executor> = 0>
 status trsv(Executor executor, Matrix A, Vector x) {
   using Scope = detail::host;
-  SMALTI_DETAIL_REQUIRE_TRIANGULAR_SYSTEM(trsv, A, x)
+  SMALTI_DETAIL_REQUIRE_TRIANGLE_AND_SIDES(trsv, A, x)
   SMALTI_DETAIL_REQUIRE_VECTOR(trsv, x)
   {
     const detail::scalar_for<Vector> one = 1;

@@ -1,0 +1,95 @@
+// gemv, symv, hemv and trmv from the host.
+#pragma once
+
+#include <smalti/blas/gemv.hpp>
+#include <smalti/host/run_rows.hpp>
+
+namespace smalti {
+namespace detail {
+
+template <mirroring Kind, class T>
+struct vector_product_routine {
+  T alpha, beta;
+
+  template <class Team, class Matrix, class X, class Y>
+  SMALTI_INLINE int operator()(Team team, Matrix A, X x, Y y) const {
+    return multiply_vector<Kind>(team, alpha, A, x, beta, y);
+  }
+};
+
+struct trmv_routine {
+  template <class Team, class Matrix, class X>
+  SMALTI_INLINE int operator()(Team team, Matrix A, X x) const {
+    return trmv(team, A, x);
+  }
+};
+
+template <mirroring Kind, class Executor, class T, class Matrix, class X, class Y>
+status run_vector_product(const char* routine, Executor executor, T alpha, Matrix A, X x, T beta, Y y) {
+  const bool is_read = alpha != T(0);
+  argument_check check(routine, A, x, y);
+  check.input("A", A, is_read);
+  if (Kind != mirroring::none) check.square(A);
+  check.input("x", x, is_read);
+  check.output("y", y);
+  check.extents("x", x, A.shape().cols(), 1);
+  check.extents("y", y, A.shape().rows(), 1);
+  if (check.ends_call() || A.shape().rows() == 0) return check.verdict();
+  return run_rows(executor, vector_product_routine<Kind, T>{alpha, beta}, check.count(),
+                  reads(with_triangle<Kind>(A), is_read), reads(x, is_read), updates(y, beta != T(0)));
+}
+
+template <class Executor, class Matrix, class X>
+status run_trmv(Executor executor, Matrix A, X x) {
+  argument_check check("trmv", A, x);
+  check.input("A", A);
+  check.system(A, "x", x);
+  if (check.ends_call() || A.shape().rows() == 0) return check.verdict();
+  return run_planned<row_planner<typename Matrix::item>>(executor, job_on_arrays(trmv_routine{}, A, check.count()),
+                                                         reads(arrays_of(A)), updates(x));
+}
+
+}  // namespace detail
+
+/// y = alpha A x + beta y, for each item.
+template <class Executor, class Matrix, class X, class Y, detail::if_executor<Executor> = 0>
+status gemv(Executor executor, detail::scalar_for<Y> alpha, Matrix A, X x, detail::scalar_for<Y> beta, Y y) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_GEMV(A, x, y)
+  {
+    return detail::run_vector_product<detail::mirroring::none>("gemv", executor, alpha, detail::as_batch(A),
+                                                               detail::as_batch(x), beta, detail::as_batch(y));
+  }
+}
+
+/// The same for a symmetric A.
+template <class Executor, class Matrix, class X, class Y, detail::if_executor<Executor> = 0>
+status symv(Executor executor, detail::scalar_for<Y> alpha, Matrix A, X x, detail::scalar_for<Y> beta, Y y) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_SYMV(symv, A, x, y)
+  {
+    return detail::run_vector_product<detail::mirroring::symmetric>("symv", executor, alpha, detail::as_batch(A),
+                                                                    detail::as_batch(x), beta, detail::as_batch(y));
+  }
+}
+
+/// The same for a Hermitian A.
+template <class Executor, class Matrix, class X, class Y, detail::if_executor<Executor> = 0>
+status hemv(Executor executor, detail::scalar_for<Y> alpha, Matrix A, X x, detail::scalar_for<Y> beta, Y y) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_SYMV(hemv, A, x, y)
+  {
+    return detail::run_vector_product<detail::mirroring::hermitian>("hemv", executor, alpha, detail::as_batch(A),
+                                                                    detail::as_batch(x), beta, detail::as_batch(y));
+  }
+}
+
+/// x = A x for a triangle A, for each item.
+template <class Executor, class Matrix, class X, detail::if_executor<Executor> = 0>
+status trmv(Executor executor, Matrix A, X x) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_TRMV(A, x)
+  { return detail::run_trmv(executor, detail::as_batch(A), detail::as_batch(x)); }
+}
+
+}  // namespace smalti

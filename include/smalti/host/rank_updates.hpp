@@ -1,0 +1,98 @@
+// ger, syr, her, syr2 and her2 from the host.
+#pragma once
+
+#include <smalti/blas/ger.hpp>
+#include <smalti/host/run_rows.hpp>
+
+namespace smalti {
+namespace detail {
+
+template <mirroring Kind, int Rank, class T>
+struct rank_update_routine {
+  T alpha;
+
+  template <class Team, class Matrix, class X, class Y>
+  SMALTI_INLINE int operator()(Team team, Matrix A, X x, Y y) const {
+    return rank_update<Kind, Rank>(team, alpha, x, y, A);
+  }
+
+  template <class Team, class Matrix, class X>
+  SMALTI_INLINE int operator()(Team team, Matrix A, X x) const {
+    return (*this)(team, A, x, x);
+  }
+};
+
+/// There is one y, or none.
+template <mirroring Kind, int Rank, class Executor, class T, class Matrix, class X, class... Y>
+status run_rank_update(const char* routine, Executor executor, T alpha, Matrix A, X x, Y... y) {
+  const bool is_read = alpha != T(0);
+  argument_check check(routine, A, x, y...);
+  check.input("x", x, is_read);
+  (check.input("y", y, is_read), ...);
+  check.output("A", A);
+  if (Kind != mirroring::none) check.square(A);
+  check.extents("x", x, A.shape().rows(), 1);
+  (check.extents("y", y, A.shape().cols(), 1), ...);
+  if (check.ends_call() || !is_read || A.shape().rows() == 0 || A.shape().cols() == 0) return check.verdict();
+  return run_rows(executor, rank_update_routine<Kind, Rank, T>{alpha}, check.count(), updates(with_triangle<Kind>(A)),
+                  reads(x), reads(y)...);
+}
+
+}  // namespace detail
+
+/// A += alpha x y^T, for each item.
+template <class Executor, class X, class Y, class Matrix, detail::if_executor<Executor> = 0>
+status ger(Executor executor, detail::scalar_for<Matrix> alpha, X x, Y y, Matrix A) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_GER(x, y, A)
+  {
+    return detail::run_rank_update<detail::mirroring::none, 1>("ger", executor, alpha, detail::as_batch(A),
+                                                               detail::as_batch(x), detail::as_batch(y));
+  }
+}
+
+/// A += alpha x x^T, for each item.
+template <class Executor, class X, class Matrix, detail::if_executor<Executor> = 0>
+status syr(Executor executor, detail::scalar_for<Matrix> alpha, X x, Matrix A) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_SYR(syr, x, x, A)
+  {
+    return detail::run_rank_update<detail::mirroring::symmetric, 1>("syr", executor, alpha, detail::as_batch(A),
+                                                                    detail::as_batch(x));
+  }
+}
+
+/// A += alpha x x^H, for each item.
+template <class Executor, class X, class Matrix, detail::if_executor<Executor> = 0>
+status her(Executor executor, detail::real_of<detail::scalar_for<Matrix>> alpha, X x, Matrix A) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_SYR(her, x, x, A)
+  {
+    return detail::run_rank_update<detail::mirroring::hermitian, 1>("her", executor, detail::scalar_for<Matrix>(alpha),
+                                                                    detail::as_batch(A), detail::as_batch(x));
+  }
+}
+
+/// A += alpha x y^T + alpha y x^T, for each item.
+template <class Executor, class X, class Y, class Matrix, detail::if_executor<Executor> = 0>
+status syr2(Executor executor, detail::scalar_for<Matrix> alpha, X x, Y y, Matrix A) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_SYR(syr2, x, y, A)
+  {
+    return detail::run_rank_update<detail::mirroring::symmetric, 2>("syr2", executor, alpha, detail::as_batch(A),
+                                                                    detail::as_batch(x), detail::as_batch(y));
+  }
+}
+
+/// A += alpha x y^H + conj(alpha) y x^H, for each item.
+template <class Executor, class X, class Y, class Matrix, detail::if_executor<Executor> = 0>
+status her2(Executor executor, detail::scalar_for<Matrix> alpha, X x, Y y, Matrix A) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_SYR(her2, x, y, A)
+  {
+    return detail::run_rank_update<detail::mirroring::hermitian, 2>("her2", executor, alpha, detail::as_batch(A),
+                                                                    detail::as_batch(x), detail::as_batch(y));
+  }
+}
+
+}  // namespace smalti

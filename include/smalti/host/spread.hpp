@@ -1,0 +1,54 @@
+// Spreads each large item over several blocks, for routines whose members meet only within a warp.
+#pragma once
+
+#include <smalti/host/run_batch.hpp>
+
+namespace smalti::detail {
+
+inline constexpr int spread_threads = 256;
+
+/// The threads of so many neighbouring blocks, as one scope. It has no barrier.
+struct neighbouring_blocks : scope_base {
+  static constexpr int static_size = dynamic;
+  static constexpr bool is_block = true;
+  static constexpr bool trailing_sync = false;
+
+  int blocks;
+
+  SMALTI_INLINE int size() const { return blocks * spread_threads; }
+  SMALTI_INLINE int rank() const { return block_index().x % blocks * spread_threads + thread_index().x; }
+};
+
+template <class Routine>
+struct spread_routine {
+  Routine routine;
+  int blocks;
+
+  template <class Block, class... Items>
+  SMALTI_INLINE int operator()(Block /*block*/, Items... items) const {
+    return routine(neighbouring_blocks{{}, blocks}, items...);
+  }
+};
+
+/// Each item of a batch, so many times in a row.
+template <class Batch>
+struct repeated_batch {
+  using item = typename Batch::item;
+  static constexpr bool is_interleaved = Batch::is_interleaved;
+
+  Batch batch;
+  int times;
+
+  SMALTI_INLINE item operator[](index_t b) const { return batch[static_cast<int>(b) / times]; }
+};
+
+/// Runs a job that has no results with `blocks` blocks for each item.
+template <class Executor, class Routine, class... Batches, bool... Written>
+status run_spread(Executor executor, int blocks, batch_job<Routine, int> work, role<Batches, Written>... roles) {
+  const index_t count = min(work.count, index_t{INT_MAX} + 1) * blocks;  // The launch refuses so many.
+  return run_teams<block<spread_threads>, spread_threads>(
+      executor, job(spread_routine<Routine>{work.routine, blocks}, no_results, count),
+      role<repeated_batch<Batches>, Written>{{roles.batch, blocks}, roles.is_read}...);
+}
+
+}  // namespace smalti::detail

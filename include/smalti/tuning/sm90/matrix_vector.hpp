@@ -1,0 +1,60 @@
+// Plans for products with a vector and for substitutions, chosen by measurement on sm_90 as those of tuning/sm90.hpp.
+#pragma once
+
+#include <smalti/tuning/planner.hpp>
+
+namespace smalti::detail {
+namespace sm90 {
+
+// clang-format off
+inline constexpr measured<batch_plan> gemv_f32[] = {
+    {4, {1, 1, 64, staged}},
+    {8, {4, 1, 64, staged}},
+    {18, {8, 1, 64, staged}},
+    {128, {32, 1, 128, direct}},
+};
+
+inline constexpr measured<batch_plan> gemv_f64[] = {
+    {4, {1, 1, 64, staged}},
+    {8, {4, 1, 64, staged}},
+    {18, {8, 1, 64, staged}},
+    {128, {32, 1, 128, direct}},
+};
+
+inline constexpr measured<batch_plan> substitution_f32[] = {
+    {4, {1, 1, 64, staged}},
+    {8, {2, 1, 64, staged}},
+    {18, {8, 1, 64, staged}},
+    {128, {32, 1, 128, direct}},
+};
+
+inline constexpr measured<batch_plan> substitution_f64[] = {
+    {4, {1, 1, 64, staged}},
+    {8, {2, 1, 64, staged}},
+    {18, {8, 1, 64, staged}},
+    {128, {32, 1, 128, direct}},
+};
+// clang-format on
+
+}  // namespace sm90
+
+/// For a product or an update that touches each of so many elements once. Any shape takes the plan of a square of that
+/// area. No plan means that the matrix is large, or of run-time size.
+constexpr batch_plan plan_rows(index_t elements, int scalar_bytes) {
+  constexpr int largest = 128;
+  if (elements < 1 || elements > largest * largest) return {};
+  int side = 1;
+  while (side * side < elements) ++side;
+  return measured_for({method::substitution, side, side, 1, scalar_bytes}, sm90::gemv_f32, sm90::gemv_f64);
+}
+
+/// For a substitution. More right-hand sides get more members, up to a warp.
+constexpr batch_plan plan_substitution(workload work) {
+  if (!is_bounded(work)) return {};
+  const batch_plan plan = measured_for(work, sm90::substitution_f32, sm90::substitution_f64);
+  if (work.sides <= 1) return fitted(plan, work);
+  const int members = min(plan.rows * floor_power_of_two(work.sides), int{arch::warp_size});
+  return fitted(widened(plan, grid_for(work, members)), work);
+}
+
+}  // namespace smalti::detail
