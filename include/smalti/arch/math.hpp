@@ -50,6 +50,23 @@ SMALTI_INLINE unsigned trailing_word(double x) { return static_cast<unsigned>(bi
 SMALTI_INLINE float larger(float a, float b) { return SMALTI_DETAIL_LIBM(fmaxf)(a, b); }
 SMALTI_INLINE unsigned larger(unsigned a, unsigned b) { return max(a, b); }
 
+/// The exponent's bits, where they lie in the leading word. Infinity and NaN have the largest.
+SMALTI_INLINE unsigned exponent_word(float x) { return bit_cast<unsigned>(x) & 0x7f800000U; }
+SMALTI_INLINE unsigned exponent_word(double x) { return leading_word(x) & 0x7ff00000U; }
+
+/// The power of two (or zero, or infinity) that has this exponent_word.
+template <class Real>
+SMALTI_INLINE Real from_exponent_word(unsigned word) {
+  if constexpr (sizeof(Real) == sizeof(word)) {
+    return bit_cast<Real>(word);
+  } else {
+    return bit_cast<Real>(static_cast<unsigned long long>(word) << 32);
+  }
+}
+
+SMALTI_INLINE float copysign(float x, float sign) { return SMALTI_DETAIL_LIBM(copysignf)(x, sign); }
+SMALTI_INLINE double copysign(double x, double sign) { return SMALTI_DETAIL_LIBM(copysign)(x, sign); }
+
 template <class T>
 SMALTI_INLINE T not_a_number() {
 #ifdef __CUDA_ARCH__
@@ -120,6 +137,40 @@ SMALTI_INLINE T reciprocal(T x) {
   return r;
 }
 
+/// 1 / sqrt(x) within two ulp, for a normal number x > 0.
+SMALTI_INLINE float quick_reciprocal_root(float x) {
+#ifdef __CUDA_ARCH__
+  float r = 0;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(r) : "f"(x));
+  return r;
+#else
+  return 1 / sqrt(flushed(x));
+#endif
+}
+
+SMALTI_INLINE double quick_reciprocal_root(double x) {
+#ifdef __CUDA_ARCH__
+  double r = 0;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(r) : "d"(x));
+  const double error = fma(-x * r, r, 1.0);
+  return fma(r * error, fma(error, 0.375, 0.5), r);
+#else
+  return static_cast<double>(1 / __builtin_sqrtl(flushed(x)));
+#endif
+}
+
+/// The same within one ulp and with no bias, which would build up over a long product of rotations.
+SMALTI_INLINE float close_reciprocal_root(float x) {
+#ifdef __CUDA_ARCH__
+  const float r = quick_reciprocal_root(x);
+  return fmaf(0.5F * r, fmaf(-x * r, r, 1), r);
+#else
+  return static_cast<float>(1 / sqrt(double{flushed(x)}));
+#endif
+}
+
+SMALTI_INLINE double close_reciprocal_root(double x) { return quick_reciprocal_root(x); }
+
 /// 1 / sqrt(x) within two ulp, for any finite x > 0. For other x, the result times x is NaN.
 SMALTI_INLINE float reciprocal_root(float x) {
 #ifdef __CUDA_ARCH__
@@ -132,11 +183,7 @@ SMALTI_INLINE float reciprocal_root(float x) {
 SMALTI_INLINE double reciprocal_root(double x) {
 #ifdef __CUDA_ARCH__
   const bool subnormal = __double2hiint(x) < 0x00100000;
-  const double normal = subnormal ? x * 0x1p54 : x;
-  double r = 0;
-  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(r) : "d"(normal));
-  const double error = fma(-normal * r, r, 1.0);
-  r = fma(r * error, fma(error, 0.375, 0.5), r);
+  const double r = quick_reciprocal_root(subnormal ? x * 0x1p54 : x);
   return subnormal ? r * 0x1p27 : r;
 #else
   return 1 / sqrt(x);

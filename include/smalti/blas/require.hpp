@@ -50,7 +50,7 @@ inline constexpr bool is_general = (View::form & (form::triangle | form::unit_di
     return {};                                                 \
   } else
 
-#define SMALTI_DETAIL_REQUIRE_INPUT(routine, X)                                                                        \
+#define SMALTI_DETAIL_REQUIRE_OPERAND(routine, X)                                                                      \
   SMALTI_DETAIL_REQUIRE(                                                                                               \
       routine, (detail::takes<Scope, decltype(X)>),                                                                    \
       #X                                                                                                               \
@@ -59,6 +59,11 @@ inline constexpr bool is_general = (View::form & (form::triangle | form::unit_di
                         #X " must hold float or double, real or complex. Convert the data first.")                     \
   SMALTI_DETAIL_REQUIRE(routine, (detail::belongs_to<Scope, SMALTI_DETAIL_VIEW(X)>()),                                 \
                         #X " is a tile of another scope. Make the call with the scope that loaded it.")
+
+#define SMALTI_DETAIL_REQUIRE_INPUT(routine, X)                              \
+  SMALTI_DETAIL_REQUIRE_OPERAND(routine, X)                                  \
+  SMALTI_DETAIL_REQUIRE(routine, !detail::is_compact<SMALTI_DETAIL_VIEW(X)>, \
+                        #X " cannot be banded or packed. Pass a dense view, from sm::matrix.")
 
 #define SMALTI_DETAIL_REQUIRE_OUTPUT(routine, X)                     \
   SMALTI_DETAIL_REQUIRE_INPUT(routine, X)                            \
@@ -108,3 +113,16 @@ inline constexpr bool is_general = (View::form & (form::triangle | form::unit_di
   SMALTI_DETAIL_REQUIRE_SQUARE(routine, A)          \
   SMALTI_DETAIL_REQUIRE_GENERAL(routine, B)         \
   SMALTI_DETAIL_REQUIRE_MATCH(routine, B, rows, A, rows)
+
+/// Views: A is read, and its real values w and its vectors X are written.
+#define SMALTI_DETAIL_REQUIRE_SPECTRUM(routine, A, w, X) \
+  SMALTI_DETAIL_REQUIRE_INPUT(routine, A)                \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, w)               \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, X)               \
+  SMALTI_DETAIL_REQUIRE_VIEW(routine, A)                 \
+  SMALTI_DETAIL_REQUIRE_VIEW(routine, w)                 \
+  SMALTI_DETAIL_REQUIRE_VIEW(routine, X)                 \
+  SMALTI_DETAIL_REQUIRE_REAL_OF(routine, w, A)           \
+  SMALTI_DETAIL_REQUIRE_VECTOR(routine, w)               \
+  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, X)             \
+  SMALTI_DETAIL_REQUIRE_GENERAL(routine, X)

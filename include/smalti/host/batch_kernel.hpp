@@ -33,7 +33,9 @@ struct staged_argument : Argument {
   static constexpr int bytes = Area::bytes;
 
   SMALTI_INLINE void fetch(void* area, index_t first, int present) const {
-    if (this->is_read) Area(area).fetch(this->batch, first, present);
+    // Part of the other triangle is written back too, so it must have been fetched.
+    constexpr bool is_partly_written = Argument::is_written && (Argument::batch_type::item::form & form::triangle) != 0;
+    if (this->is_read || is_partly_written) Area(area).fetch(this->batch, first, present);
   }
 
   SMALTI_INLINE void flush([[maybe_unused]] void* area, [[maybe_unused]] index_t first,

@@ -15,7 +15,8 @@ namespace smalti::detail {
 /// With RelayBytes, each grid column has so much shared memory of its own to pass rows through.
 template <int Rows, int Cols, int RelayBytes = 0>
 class grid : public scope_base {
-  static_assert(Rows <= arch::warp_size && Rows % Cols == 0, "A grid column lies in one warp, and is the longer side.");
+  static_assert(Rows % Cols == 0 && (Rows <= arch::warp_size || Cols == 1),
+                "A grid column is the longer side. It lies in one warp, unless its members pass no values.");
 
  public:
   static constexpr int rows = Rows;
@@ -84,6 +85,36 @@ class grid : public scope_base {
     }
   }
 
+  /// The largest number in the grids that run in step with the caller's. All members of a grid pass the same one.
+  SMALTI_INLINE int max_in_step(int number) const {
+    return Rows > 1 && mask_ == arch::full_mask ? static_cast<int>(arch::warp_max(number)) : number;
+  }
+
+  /// The sum over the caller's grid column.
+  template <class T>
+  SMALTI_INLINE T sum_down(T value) const {
+    return arch::butterfly<Rows>(mask_, value, plus{});
+  }
+
+  /// The sum over the caller's grid row.
+  template <class T>
+  SMALTI_INLINE T sum_across(T value) const {
+    SMALTI_UNROLL
+    for (int distance = Rows; distance < min(int{static_size}, int{arch::warp_size}); distance *= 2) {
+      value += arch::shuffle_xor(mask_, value, distance);
+    }
+    if constexpr (spans_warps) {
+      constexpr int warps = static_size / arch::warp_size;
+      T* partial = claim_scratch<T, warps * Rows>() + row();
+      if (stores_ && rank_ % arch::warp_size < Rows)
+        observed(partial + rank_ / arch::warp_size * Rows, access::write) = value;
+      sync();
+      value = observed(partial, access::read);
+      repeat<warps - 1>([&](int w) { value += observed(partial + (w + 1) * Rows, access::read); });
+    }
+    return value;
+  }
+
  private:
   unsigned mask_;
   int rank_;
@@ -91,11 +122,22 @@ class grid : public scope_base {
   void* relay_;
 };
 
-/// The Grid that the first members of `scope` form. A scope that is a grid stays as it is.
 template <class Grid, class Scope>
-SMALTI_INLINE conditional<Scope::is_grid, Scope, Grid> grid_in(Scope scope) {
+SMALTI_INLINE constexpr bool has_shape_of() {
   if constexpr (Scope::is_grid) {
+    return Scope::rows == Grid::rows && Scope::cols == Grid::cols;
+  } else {
+    return false;
+  }
+}
+
+/// The Grid that the first members of `scope` form. A scope that is such a grid stays as it is.
+template <class Grid, class Scope>
+SMALTI_INLINE conditional<has_shape_of<Grid, Scope>(), Scope, Grid> grid_in(Scope scope) {
+  if constexpr (has_shape_of<Grid, Scope>()) {
     return scope;
+  } else if constexpr (Scope::is_grid) {
+    return Grid(scope.mask(), scope.rank(), scope.stores() && scope.rank() < Grid::static_size);
   } else if constexpr (Scope::is_block) {
     return Grid(arch::full_mask, scope.rank(), scope.rank() < Grid::static_size);
   } else if constexpr (Scope::static_size > 1) {
@@ -112,6 +154,26 @@ SMALTI_INLINE bool takes_part([[maybe_unused]] Team team) {
     return team.stores();
   } else {
     return true;
+  }
+}
+
+/// Runs body(team) where `wanted`. A grid that is not wanted keeps step with its warp, and stores nothing.
+template <class Team, class Body>
+SMALTI_INLINE void run_if(Team team, bool wanted, Body body) {
+  if constexpr (Team::is_grid) {
+    body(Team(team.mask(), team.rank(), team.stores() && wanted, team.relay()));
+  } else if (wanted) {
+    body(team);
+  }
+}
+
+/// Whether the predicate, which all members share, holds in a team that runs in step with the caller's.
+template <class Team>
+SMALTI_INLINE bool anywhere([[maybe_unused]] Team team, bool predicate) {
+  if constexpr (Team::is_grid) {
+    return team.anywhere(predicate);
+  } else {
+    return predicate;
   }
 }
 

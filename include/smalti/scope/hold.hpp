@@ -36,6 +36,16 @@ SMALTI_INLINE auto consult([[maybe_unused]] Team team, Operand A) {
   }
 }
 
+/// A(i, j) = value(i, j), for a matrix that `hold` made of a view.
+template <class Matrix, class Value>
+SMALTI_INLINE void assign(Matrix& A, Value value) {
+  if constexpr (decltype(A.team())::is_grid) {
+    A.template for_stored<form::general>([&](place i, place j) { A.set_own(i, j, value(i.index, j.index)); });
+  } else {
+    A.update(cells(every(), every()), [&](place i, place j, auto /*old*/) { return value(i.index, j.index); });
+  }
+}
+
 /// A *= factor. With a factor of zero, A is not read.
 template <class Matrix>
 SMALTI_INLINE void scale(Matrix& A, typename Matrix::scalar factor) {

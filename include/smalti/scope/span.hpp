@@ -14,6 +14,11 @@ struct step {
   int holder = 0;  // After row exchanges, the grid row (modulo their number) that holds matrix row `index`
 };
 
+/// The step so many after k.
+SMALTI_INLINE constexpr step advanced(step k, int steps = 1) {
+  return {k.index + steps, k.low + steps, k.high + steps};
+}
+
 /// One of a member's rows or columns: its number among the member's own, and in the matrix.
 struct place {
   int slot, index;

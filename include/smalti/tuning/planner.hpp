@@ -5,6 +5,8 @@
 
 namespace smalti::detail {
 
+inline constexpr int largest_team = 256;
+
 /// The first entry that serves `size`, or the last.
 template <class Plan, int Count>
 constexpr measured<Plan> look_up(const measured<Plan> (&table)[Count], int size) {
@@ -21,7 +23,6 @@ constexpr batch_plan widened(batch_plan plan, placement grid) {
 
 /// The plan on as much larger a grid as the work needs. No plan means that it fits none.
 constexpr batch_plan fitted(batch_plan plan, workload work) {
-  constexpr int largest_team = 256;
   if (!is_bounded(work)) return {};
   if (work.sides > 1) plan.min_blocks = 0;
   for (int members = plan.rows * plan.cols; !fits(work, {plan.rows, plan.cols}, most_operand_registers);) {

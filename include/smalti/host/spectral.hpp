@@ -1,0 +1,89 @@
+// syev and gesvd from the host. `info` is in device memory, and gets what each item's call returned.
+#pragma once
+
+#include <smalti/host/cholesky.hpp>
+#include <smalti/lapack/gesvd.hpp>
+#include <smalti/lapack/syev.hpp>
+#include <smalti/tuning/orthogonal_planner.hpp>
+
+namespace smalti {
+namespace detail {
+
+struct syev_routine {
+  template <class Team, class Matrix, class Values, class Vectors>
+  SMALTI_INLINE int operator()(Team team, Matrix A, Values w, Vectors V) const {
+    return syev(team, A, w, V);
+  }
+};
+
+struct gesvd_routine {
+  template <class Team, class Matrix, class Left, class Values, class Right>
+  SMALTI_INLINE int operator()(Team team, Matrix A, Left U, Values sigma, Right V) const {
+    return gesvd(team, A, U, sigma, V);
+  }
+};
+
+template <class Batch>
+void check_result(argument_check& check, const char* name, const Batch& X, int rows, int cols) {
+  check.output(name, X);
+  check.extents(name, X, rows, cols);
+}
+
+}  // namespace detail
+
+/// Writes the eigenvalues of each item of A to w in ascending order, and its eigenvectors to V.
+template <class Executor, class Matrix, class Values, class Vectors, detail::if_executor<Executor> = 0>
+status syev(Executor executor, Matrix A, Values w, Vectors V, int* info) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_SYEV(A, w, V)
+  {
+    const auto matrices = detail::triangle_batch(A);
+    const auto values = detail::as_batch(w);
+    const auto vectors = detail::as_batch(V);
+    const int n = matrices.shape().rows();
+    detail::argument_check check("syev", matrices, values, vectors);
+    check.input("A", matrices);
+    check.square(matrices);
+    check_result(check, "w", values, n, 1);
+    check_result(check, "V", vectors, n, n);
+    check.results("info", info);
+    if (check.ends_call()) return check.verdict();
+    return detail::run_solver<detail::method::householder, 0, detail::plan_eigen>(
+        executor, job(detail::syev_routine{}, info, check.count()), detail::reads(matrices), detail::writes(values),
+        detail::writes(vectors));
+  }
+}
+
+/// syev, by LAPACK's name for complex numbers.
+template <class Executor, class Matrix, class Values, class Vectors, detail::if_executor<Executor> = 0>
+status heev(Executor executor, Matrix A, Values w, Vectors V, int* info) {
+  return syev(executor, A, w, V, info);
+}
+
+/// Writes the singular values of each item of A to sigma in descending order, and its singular vectors to U and V.
+template <class Executor, class Matrix, class Left, class Values, class Right, detail::if_executor<Executor> = 0>
+status gesvd(Executor executor, Matrix A, Left U, Values sigma, Right V, int* info) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_GESVD(A, U, sigma, V)
+  {
+    const auto matrices = detail::as_batch(A);
+    const auto left = detail::as_batch(U);
+    const auto values = detail::as_batch(sigma);
+    const auto right = detail::as_batch(V);
+    const int m = matrices.shape().rows();
+    const int n = matrices.shape().cols();
+    const int k = detail::min(m, n);
+    detail::argument_check check("gesvd", matrices, left, values, right);
+    check.input("A", matrices);
+    check_result(check, "U", left, m, k);
+    check_result(check, "sigma", values, k, 1);
+    check_result(check, "V", right, n, k);
+    check.results("info", info);
+    if (check.ends_call()) return check.verdict();
+    return detail::run_solver<detail::method::householder, 0, detail::plan_svd>(
+        executor, job(detail::gesvd_routine{}, info, check.count()), detail::reads(matrices), detail::writes(left),
+        detail::writes(values), detail::writes(right));
+  }
+}
+
+}  // namespace smalti

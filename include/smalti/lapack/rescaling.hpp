@@ -1,0 +1,68 @@
+// Brings a matrix to a fixed size by a power of two, so that an iteration on it can use fixed thresholds.
+#pragma once
+
+#include <smalti/core/view.hpp>
+#include <smalti/scope/grid.hpp>
+
+namespace smalti::detail {
+
+/// What the iterative routines return.
+inline constexpr int not_finite = 1;
+inline constexpr int not_converged = 2;
+
+/// The largest element becomes 1 to 4 times this, unless it is subnormal. It leaves room for fourth powers both ways.
+inline constexpr int working_size = 1 << 16;
+
+template <class Real>
+class rescaling {
+ public:
+  /// `word` is the exponent_word of the largest element. If that is not finite, everything is scaled to NaN.
+  SMALTI_INLINE explicit rescaling(unsigned word) {
+    constexpr Real least = scalar_traits<Real>::smallest_normal;
+    constexpr Real most = 1 / least;
+    const unsigned clamped = min(max(word, arch::exponent_word(least)), arch::exponent_word(most));
+    size_ = arch::from_exponent_word<Real>(clamped);
+    inverse_ = word > arch::exponent_word(scalar_traits<Real>::largest)
+                   ? arch::not_a_number<Real>()
+                   : arch::from_exponent_word<Real>(2 * arch::exponent_word(Real(1)) - clamped);
+  }
+
+  SMALTI_INLINE bool is_finite() const { return inverse_ == inverse_; }
+  SMALTI_INLINE Real inverse_size() const { return inverse_; }
+
+  template <class T>
+  SMALTI_INLINE T operator()(T x) const {
+    return x * inverse_ * Real(working_size);
+  }
+
+  SMALTI_INLINE Real undo(Real x) const { return x * (Real(1) / working_size) * size_; }
+
+ private:
+  Real size_, inverse_;
+};
+
+/// The rescaling for the elements that a view stores, in every member. The diagonal of a triangle counts as real.
+template <class Scope, class View>
+SMALTI_INLINE auto rescaling_of(Scope scope, View A) {
+  using index = conditional<View::is_static, unsigned, index_t>;
+  const auto rows = static_cast<index>(A.rows());
+  unsigned word = 0;
+  SMALTI_UNROLL_BY(16)
+  for (index first = 0; first < rows * A.cols(); first += scope.size()) {
+    const index element = first + scope.rank();
+    const auto i = static_cast<int>(element % max<index>(rows, 1));
+    const auto j = static_cast<int>(element / max<index>(rows, 1));
+    if (j >= A.cols() || !form::stores(View::form, i, j)) continue;
+    const auto a = A.load(i, j);
+    word = max(word, arch::exponent_word(real_part(a)));
+    if (i != j || (View::form & form::triangle) == 0) word = max(word, arch::exponent_word(imag_part(a)));
+  }
+  using result = rescaling<real_of<typename View::scalar>>;
+  if constexpr (Scope::is_grid && Scope::static_size > arch::warp_size) {
+    return result(reduce(block<Scope::static_size>{}, word, maximum{}));
+  } else {
+    return result(reduce(scope, word, maximum{}));
+  }
+}
+
+}  // namespace smalti::detail

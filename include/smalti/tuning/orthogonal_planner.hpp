@@ -1,0 +1,45 @@
+// The plans of the batched calls that work by reflections and rotations.
+#pragma once
+
+#include <smalti/tuning/planner.hpp>
+#include <smalti/tuning/sm90/orthogonal.hpp>
+
+namespace smalti::detail {
+
+/// The plan of a square matrix with about as many elements, on a grid of the work's own shape.
+template <int Singles, int Doubles>
+constexpr batch_plan plan_by_area(workload work, const measured<batch_plan> (&singles)[Singles],
+                                  const measured<batch_plan> (&doubles)[Doubles]) {
+  if (!is_bounded(work)) return {};
+  int side = 1;
+  while (side * side < work.rows * work.cols) ++side;
+  const batch_plan plan = measured_for({work.kind, side, side, 0, work.scalar_bytes}, singles, doubles);
+  return fitted(work.rows == work.cols ? plan : widened(plan, grid_for(work, plan.rows * plan.cols)), work);
+}
+
+constexpr workload as_tall(workload work) {
+  if (!is_bounded(work)) return work;
+  return {work.kind, max(work.rows, work.cols), min(work.rows, work.cols), work.sides, work.scalar_bytes};
+}
+
+constexpr batch_plan plan_qr(workload work) { return plan_by_area(work, sm90::qr_f32, sm90::qr_f64); }
+constexpr batch_plan plan_least_squares(workload work) { return plan_qr(as_tall(work)); }
+
+/// The plan with enough members for a phase of another kind too.
+constexpr batch_plan with_phase(batch_plan plan, workload work, method kind) {
+  if (plan.rows == 0) return plan;
+  const workload phase{kind, work.rows, work.cols, 0, work.scalar_bytes};
+  const int members = plan.rows * plan.cols;
+  if (fits(phase, grid_for(phase, members), most_operand_registers)) return plan;
+  return members >= largest_team ? batch_plan{} : with_phase(widened(plan, grid_for(work, 2 * members)), work, kind);
+}
+
+constexpr batch_plan plan_eigen(workload work) {
+  return with_phase(plan_by_area(work, sm90::eigen_f32, sm90::eigen_f64), work, method::rotations);
+}
+
+constexpr batch_plan plan_svd(workload work) {
+  return with_phase(plan_by_area(as_tall(work), sm90::svd_f32, sm90::svd_f64), as_tall(work), method::tournament);
+}
+
+}  // namespace smalti::detail

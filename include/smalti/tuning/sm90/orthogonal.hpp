@@ -1,0 +1,66 @@
+// Plans for QR, eigenvalues and singular values, chosen by measurement on sm_90 for square problems.
+#pragma once
+
+#include <smalti/tuning/sm90.hpp>
+
+namespace smalti::detail::sm90 {
+
+// clang-format off
+inline constexpr measured<batch_plan> qr_f32[] = {
+    {6, {1, 1, 64, staged}},
+    {8, {2, 1, 64, staged}},
+    {16, {2, 2, 64, staged}},
+    {24, {4, 2, 64, staged}},
+    {37, {4, 4, 64, direct, 1}},
+    {64, {8, 4, 64, direct, 1}},
+    {128, {16, 8, 128, direct, 1}},
+};
+
+inline constexpr measured<batch_plan> qr_f64[] = {
+    {4, {1, 1, 64, staged}},
+    {8, {2, 1, 64, staged}},
+    {14, {2, 2, 64, staged}},
+    {18, {4, 2, 64, staged}},
+    {32, {4, 4, 64, direct, 1}},
+    {48, {8, 4, 64, direct, 1}},
+    {64, {8, 8, 64, direct, 1}},
+    {128, {16, 16, 256, direct, 1}},
+};
+
+// Each phase of these arranges the members in its own way, so only their number matters.
+
+inline constexpr measured<batch_plan> eigen_f32[] = {
+    {8, {1, 1, 32, staged}},
+    {14, {2, 1, 32, staged}},
+    {18, {2, 2, 32, staged}},
+    {32, {4, 2, 64, direct, 1}},
+    {48, {4, 4, 64, direct, 1}},
+    {64, {8, 4, 64, direct, 1}},
+    {128, {16, 8, 128, direct, 1}},
+};
+
+inline constexpr measured<batch_plan> eigen_f64[] = {
+    {7, {1, 1, 32, staged}},
+    {14, {2, 2, 32, staged}},
+    {18, {4, 2, 32, staged}},
+    {32, {4, 4, 64, direct, 1}},
+    {64, {8, 8, 64, direct, 1}},
+};
+
+inline constexpr measured<batch_plan> svd_f32[] = {
+    {8, {1, 1, 32, staged}},
+    {16, {2, 2, 32, staged}},
+    {32, {4, 2, 64, direct, 1}},
+    {64, {8, 4, 64, direct, 1}},
+    {128, {16, 8, 128, direct, 1}},
+};
+
+inline constexpr measured<batch_plan> svd_f64[] = {
+    {6, {1, 1, 32, staged}},
+    {16, {2, 2, 32, staged}},
+    {32, {4, 4, 64, direct, 1}},
+    {64, {8, 8, 64, direct, 1}},
+};
+// clang-format on
+
+}  // namespace smalti::detail::sm90
