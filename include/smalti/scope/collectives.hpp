@@ -2,6 +2,7 @@
 // They publish no other memory: sync() does that.
 #pragma once
 
+#include <smalti/core/form.hpp>
 #include <smalti/scope/scopes.hpp>
 
 namespace smalti {
@@ -40,11 +41,32 @@ SMALTI_INLINE T* claim_scratch(source_line where = {}) {
   return static_cast<T*>(arch::block_scratch());
 }
 
+/// Whether values must pass through the block's scratch: in a block, and in a grid that spans warps.
+template <class Scope>
+inline constexpr bool has_many_warps = Scope::is_block || Scope::static_size > arch::warp_size;
+
+/// Whether the caller may write the scratch. A copy of a grid may not.
+template <class Scope>
+SMALTI_INLINE bool writes_scratch([[maybe_unused]] Scope scope) {
+  if constexpr (Scope::is_grid) {
+    return scope.stores();
+  } else {
+    return true;
+  }
+}
+
+/// The lanes in the caller's warp. The last warp of a block may be ragged.
+template <class Block>
+SMALTI_INLINE int lanes_present(Block block) {
+  if (Block::static_size % arch::warp_size == 0) return arch::warp_size;
+  return min(block.size() - block.rank() / arch::warp_size * arch::warp_size, int{arch::warp_size});
+}
+
 template <class Block, class T, class Combine>
 SMALTI_INLINE T reduce_block(Block block, T value, Combine combine, source_line where) {
   const int warp_number = block.rank() / arch::warp_size;
   const int lane = block.rank() % arch::warp_size;
-  const int present = min(block.size() - warp_number * arch::warp_size, int{arch::warp_size});  // It may be ragged.
+  const int present = lanes_present(block);
   SMALTI_UNROLL
   for (int distance = 1; distance < arch::warp_size; distance *= 2) {
     const bool has_partner = lane + distance < present;
@@ -52,7 +74,7 @@ SMALTI_INLINE T reduce_block(Block block, T value, Combine combine, source_line 
     if (has_partner) value = combine(value, other);
   }
   T* partial = claim_scratch<T, arch::warp_size>(where);
-  if (lane == 0) observed(partial + warp_number, access::write) = value;
+  if (lane == 0 && writes_scratch(block)) observed(partial + warp_number, access::write) = value;
   block.sync(where);
   value = observed(partial, access::read);
   for (int w = 1; w * arch::warp_size < block.size(); ++w) value = combine(value, observed(partial + w, access::read));
@@ -65,9 +87,9 @@ SMALTI_INLINE T reduce_block(Block block, T value, Combine combine, source_line 
 template <class Scope, class T, detail::if_scope<Scope> = 0>
 SMALTI_INLINE T broadcast([[maybe_unused]] Scope scope, T value, [[maybe_unused]] int from,
                           [[maybe_unused]] detail::source_line where = {}) {
-  if constexpr (Scope::is_block) {
+  if constexpr (detail::has_many_warps<Scope>) {
     T* slot = detail::claim_scratch<T, 1>(where);
-    if (scope.rank() == from) detail::observed(slot, detail::access::write) = value;
+    if (scope.rank() == from && detail::writes_scratch(scope)) detail::observed(slot, detail::access::write) = value;
     scope.sync(where);
     return detail::observed(slot, detail::access::read, where);
   } else if constexpr (Scope::static_size > 1) {
@@ -78,10 +100,11 @@ SMALTI_INLINE T broadcast([[maybe_unused]] Scope scope, T value, [[maybe_unused]
 }
 
 /// Combines one value from each member, in a fixed order. `combine` must be associative and commutative.
-template <class Scope, class T, class Combine = plus, detail::if_scope<Scope> = 0>
+template <class Scope, class T, class Combine = plus, detail::if_scope<Scope> = 0,
+          detail::enable_if<!detail::has_view<T>> = 0>
 SMALTI_INLINE T reduce([[maybe_unused]] Scope scope, T value, [[maybe_unused]] Combine combine = {},
                        [[maybe_unused]] detail::source_line where = {}) {
-  if constexpr (Scope::is_block) {
+  if constexpr (detail::has_many_warps<Scope>) {
     return detail::reduce_block(scope, value, combine, where);
   } else if constexpr (Scope::static_size > 1) {
     return detail::arch::butterfly<Scope::static_size>(scope.mask(), value, combine, where);

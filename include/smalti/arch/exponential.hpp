@@ -1,0 +1,30 @@
+// Exponentials, logarithms and binary exponents, at the full accuracy of each platform's maths library.
+#pragma once
+
+#include <smalti/arch/math.hpp>
+
+#ifdef __CUDA_ARCH__
+#define SMALTI_DETAIL_LIBM(name) ::name
+#else
+#define SMALTI_DETAIL_LIBM(name) __builtin_##name
+#endif
+
+namespace smalti::detail::arch {
+
+SMALTI_INLINE float exp(float x) { return SMALTI_DETAIL_LIBM(expf)(x); }
+SMALTI_INLINE double exp(double x) { return SMALTI_DETAIL_LIBM(exp)(x); }
+SMALTI_INLINE float log(float x) { return SMALTI_DETAIL_LIBM(logf)(x); }
+SMALTI_INLINE double log(double x) { return SMALTI_DETAIL_LIBM(log)(x); }
+
+/// x = fraction * 2^exponent, with 1/2 <= |fraction| < 1 unless x is zero.
+SMALTI_INLINE float frexp(float x, int* exponent) { return SMALTI_DETAIL_LIBM(frexpf)(x, exponent); }
+SMALTI_INLINE double frexp(double x, int* exponent) { return SMALTI_DETAIL_LIBM(frexp)(x, exponent); }
+
+template <class T>
+SMALTI_INLINE T infinity() {
+  return T(bit_cast<float>(0x7f800000U));
+}
+
+}  // namespace smalti::detail::arch
+
+#undef SMALTI_DETAIL_LIBM

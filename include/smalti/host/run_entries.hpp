@@ -1,0 +1,147 @@
+// The one way from the host to a vector or entrywise routine. A call lists the routine's own arguments, in order:
+//
+//   run_entries<axpy_call>(executor, no_results, alpha, read_operand("x", x), updated_operand("y", y))
+#pragma once
+
+#include <optional>
+
+#include <smalti/blas/require.hpp>
+#include <smalti/host/arguments.hpp>
+#include <smalti/host/run_batch.hpp>
+#include <smalti/tuning/sm90/vectors.hpp>
+
+/// Defines routine_call, a functor that passes its arguments to the routine's in-kernel form.
+#define SMALTI_DETAIL_DEFINE_CALL(routine)                        \
+  struct routine##_call {                                         \
+    static constexpr const char* name = #routine;                 \
+    template <class... Arguments>                                 \
+    SMALTI_INLINE auto operator()(Arguments... arguments) const { \
+      return smalti::routine(arguments...);                       \
+    }                                                             \
+  }
+
+namespace smalti::detail {
+
+struct entry_extents {
+  int rows, cols;
+};
+
+template <class Batch, bool Written>
+struct entry_operand {
+  const char* name;
+  Batch batch;
+  bool is_read;
+  std::optional<entry_extents> needed = {};  // The operands that name none must all have the same extents.
+
+  entry_operand sized(int rows, int cols) const { return {name, batch, is_read, entry_extents{rows, cols}}; }
+};
+
+template <class Operand>
+auto read_operand(const char* name, Operand X, bool is_read = true) {
+  return entry_operand<decltype(as_batch(X)), false>{name, as_batch(X), is_read};
+}
+
+template <class Operand>
+auto updated_operand(const char* name, Operand X, bool is_read = true) {
+  return entry_operand<decltype(as_batch(X)), true>{name, as_batch(X), is_read};
+}
+
+template <class Operand>
+auto square_operand(Operand A) {
+  const int n = as_batch(A).shape().rows();
+  return updated_operand("A", A).sized(n, n);
+}
+
+/// A scalar or a functor, as a batch whose items are all that value. It has no elements to stage.
+template <class Value>
+struct same_for_all {
+  using item = matrix_view<const int, 0, 0, 1, 0>;
+  static constexpr bool is_interleaved = false;
+  static constexpr index_t count = any_count;
+
+  Value value;
+
+  item shape() const { return {nullptr, 0, 0, 1, 0}; }
+  SMALTI_INLINE Value operator[](index_t /*item*/) const { return value; }
+};
+
+template <class Value>
+entry_operand<same_for_all<Value>, false> as_entry_operand(Value value) {
+  return {"", {value}, false, entry_extents{0, 0}};
+}
+
+template <class Batch, bool Written>
+entry_operand<Batch, Written> as_entry_operand(entry_operand<Batch, Written> operand) {
+  return operand;
+}
+
+template <class Batch, bool Written>
+void check_entry_operand(argument_check& check, const entry_operand<Batch, Written>& X, entry_extents needed) {
+  if constexpr (Written) {
+    check.output(X.name, X.batch);
+  } else {
+    check.input(X.name, X.batch, X.is_read);
+  }
+  check.extents(X.name, X.batch, needed.rows, needed.cols);
+}
+
+template <class Value>
+void check_entry_operand(argument_check& /*check*/, const entry_operand<same_for_all<Value>, false>& /*value*/,
+                         entry_extents /*needed*/) {}
+
+/// Staging copies whole words, and may leave part of a triangle's matrix behind.
+template <class View, std::size_t Bytes = sizeof(typename View::scalar)>
+inline constexpr bool suits_staging =
+    is_general<View> && alignof(typename View::scalar) == Bytes&& Bytes >= 4 && Bytes <= arch::widest_access;
+
+template <bool Writes, class... Batches>
+constexpr batch_plan plan_entries() {
+  const index_t entries = std::max({static_elements<typename Batches::item>...});
+  const auto bytes = std::max({sizeof(typename Batches::item::scalar)...});
+  if (((static_elements<typename Batches::item> == dynamic) || ...)) return {};
+  if ((Batches::is_interleaved || ...)) return {1, 1, 128};  // Neighbouring threads read neighbouring elements.
+  const int size = static_cast<int>(std::min<index_t>(entries * (bytes > 8 ? 2 : 1), INT_MAX));
+  const auto& singles = Writes ? look_up(sm90::map_f32, size) : look_up(sm90::fold_f32, size);
+  const auto& doubles = Writes ? look_up(sm90::map_f64, size) : look_up(sm90::fold_f64, size);
+  batch_plan plan = (bytes > 4 ? doubles : singles).plan;
+  if (!(suits_staging<typename Batches::item> && ...)) plan.staged = staging::none;
+  return plan;
+}
+
+template <class Executor, class Job, class... Batches, bool... Written>
+status launch_entries(Executor executor, Job work, [[maybe_unused]] index_t entries, role<Batches, Written>... roles) {
+  constexpr batch_plan plan = plan_entries<(Written || ...), Batches...>();
+  if constexpr (plan.rows != 0) {
+    return run_teams<grid<plan.rows, plan.cols>, plan.threads, plan.staged>(executor, work, roles...);
+  } else {
+    if (entries <= 128) return run_teams<lanes<8>, 256>(executor, work, roles...);
+    if (entries <= 2048) return run_teams<warp, 128>(executor, work, roles...);
+    return run_teams<block<256>, 256>(executor, work, roles...);
+  }
+}
+
+template <class Call, class Executor, class Result, class... Batches, bool... Written>
+status run_entry_operands(Executor executor, Result* results, entry_operand<Batches, Written>... operands) {
+  std::optional<entry_extents> common;
+  index_t entries = 0;
+  const auto offer = [&](const auto& X) {
+    const entry_extents own{X.batch.shape().rows(), X.batch.shape().cols()};
+    if (!common && !X.needed) common = own;
+    entries = max(entries, index_t{own.rows} * own.cols);
+  };
+  (offer(operands), ...);
+  argument_check check(Call::name, operands.batch...);
+  (check_entry_operand(check, operands, operands.needed ? *operands.needed : *common), ...);
+  if (!(Written || ...)) check.results("results", results);
+  if (check.ends_call()) return check.verdict();
+  return launch_entries(executor, job(Call{}, results, check.count()), entries,
+                        role<Batches, Written>{operands.batch, operands.is_read}...);
+}
+
+/// Checks the arguments, and runs Call on each item. A call that writes no operand must have `results`.
+template <class Call, class Executor, class Result, class... Arguments>
+status run_entries(Executor executor, Result* results, Arguments... arguments) {
+  return run_entry_operands<Call>(executor, results, as_entry_operand(arguments)...);
+}
+
+}  // namespace smalti::detail
