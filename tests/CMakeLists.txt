@@ -58,6 +58,10 @@ if(SMALTI_CUDA)
   target_link_libraries(smalti_nvrtc_tests PRIVATE CUDA::nvrtc CUDA::cudart_static)
 endif()
 
+if(SMALTI_SIMULATOR AND NOT SMALTI_TEST_FILES)
+  add_subdirectory(docs)
+endif()
+
 # Each Python file is one test.
 get_target_property(eigen Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
 set(environment CXX=${CMAKE_CXX_COMPILER} EIGEN_INCLUDE_DIR=${eigen} CCCL_INCLUDE_DIR=${cccl}
