@@ -6,6 +6,7 @@ namespace smalti::detail::sim {
 
 void memory_checker::begin_block() {
   shadow_.disperse_crowds();
+  if (atomics_) atomics_->disperse_crowds();
   clocks_.begin_block();
 }
 
@@ -16,6 +17,7 @@ void memory_checker::end_block() const {
 
 void memory_checker::block_barrier() {
   shadow_.disperse_crowds();
+  if (atomics_) atomics_->disperse_crowds();
   clocks_.block_barrier();
 }
 
@@ -41,18 +43,32 @@ inline void memory_checker::check_after_write(const attempt& now, stamp write) c
   if (!ordered(write, now)) report_race(now, write, access::write);
 }
 
+inline void memory_checker::join_readers(shadow_memory& shadow, cell& place, const attempt& now, stamp mine) const {
+  // A write that races with a read ordered before this one races with this one too. A read by an earlier block races
+  // with every write to come. Either way one stamp is enough.
+  if (!place.read.marked() && ordered(place.read, now)) {
+    place.read = mine;
+  } else if (place.read.marked() || clocks_.in_this_block(place.read.time())) {
+    shadow.add_reader(place, mine);
+  }
+}
+
+inline void memory_checker::check_after_atomics(const attempt& now) {
+  if (!atomics_) return;
+  atomics_->for_each_cell(now.use.address, now.use.bytes, [&](const cell& place) {
+    atomics_->for_each_reader(place, [&](stamp atomic) {
+      if (!ordered(atomic, now)) report_race(now, atomic, access::atomic);
+    });
+  });
+}
+
 inline void memory_checker::record_read(const attempt& now, stamp mine) {
+  check_after_atomics(now);
   bool written = true;
   shadow_.for_each_cell(now.use.address, now.use.bytes, [&](cell& place) {
     check_after_write(now, place.write);
     written = written && clocks_.in_this_block(place.write.time());
-    // A write that races with a read ordered before this one races with this one too. A read by an earlier block races
-    // with every write to come. Either way one stamp is enough.
-    if (!place.read.marked() && ordered(place.read, now)) {
-      place.read = mine;
-    } else if (place.read.marked() || clocks_.in_this_block(place.read.time())) {
-      shadow_.add_reader(place, mine);
-    }
+    join_readers(shadow_, place, now, mine);
   });
   // Writes through raw pointers are not observed, but they remove the poison.
   if (now.region != nullptr && !written && shared_region::has_poison(now.use.address, now.use.bytes)) {
@@ -61,6 +77,7 @@ inline void memory_checker::record_read(const attempt& now, stamp mine) {
 }
 
 inline void memory_checker::record_write(const attempt& now, stamp mine) {
+  check_after_atomics(now);
   shadow_.for_each_cell(now.use.address, now.use.bytes, [&](cell& place) {
     check_after_write(now, place.write);
     shadow_.take_readers(place, [&](stamp read) {
@@ -70,9 +87,26 @@ inline void memory_checker::record_write(const attempt& now, stamp mine) {
   });
 }
 
+void memory_checker::record_atomic(const attempt& now, stamp mine) {
+  shadow_.for_each_cell(now.use.address, now.use.bytes, [&](const cell& place) {
+    check_after_write(now, place.write);
+    shadow_.for_each_reader(place, [&](stamp read) {
+      if (!ordered(read, now)) report_race(now, read, access::read);
+    });
+  });
+  if (now.region != nullptr && shared_region::has_poison(now.use.address, now.use.bytes)) {
+    report("read of unwritten shared memory", now, ", before any thread has written it");
+  }
+  if (!atomics_) atomics_ = std::make_unique<shadow_memory>();
+  atomics_->for_each_cell(now.use.address, now.use.bytes,
+                          [&](cell& place) { join_readers(*atomics_, place, now, mine); });
+}
+
 inline void memory_checker::record(const attempt& now) {
   if (now.kind == access::write) {
     record_write(now, stamp_of(now));
+  } else if (now.kind == access::atomic) {
+    record_atomic(now, stamp_of(now));
   } else {
     record_read(now, stamp_of(now));
   }

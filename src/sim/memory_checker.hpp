@@ -1,6 +1,7 @@
 // Checks each observed access: its alignment and bounds, whether it reads what was never written, and races.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "fault.hpp"
@@ -47,6 +48,9 @@ class memory_checker {
   void check_address(const attempt& now) const;
   void record(const attempt& now);
   void record_read(const attempt& now, stamp mine);
+  void record_atomic(const attempt& now, stamp mine);
+  void join_readers(shadow_memory& shadow, cell& place, const attempt& now, stamp mine) const;
+  void check_after_atomics(const attempt& now);
   void record_write(const attempt& now, stamp mine);
   void check_after_write(const attempt& now, stamp write) const;
   bool ordered(stamp earlier, const attempt& now) const;
@@ -66,6 +70,7 @@ class memory_checker {
   clocks clocks_;
   site_table sites_;
   shadow_memory shadow_;
+  std::unique_ptr<shadow_memory> atomics_;  // From the first atomic access on. They go together as reads do.
   open_references references_;
 };
 

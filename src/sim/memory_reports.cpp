@@ -7,6 +7,7 @@ void memory_checker::report(const char* kind, const attempt& now, const std::str
   const char* verb = " accesses ";
   if (now.kind == access::read) verb = " reads ";
   if (now.kind == access::write) verb = " writes ";
+  if (now.kind == access::atomic) verb = " adds atomically to ";
   const std::string place = now.region != nullptr ? now.region->name_of(now.use.address) : "global memory";
   throw fault(kind, thread_name(now.rank) + verb + place + " at " + line_name(now.use.where) + rest);
 }
@@ -16,8 +17,9 @@ void memory_checker::report_misaligned(const attempt& now) {
 }
 
 void memory_checker::report_race(const attempt& now, stamp earlier, access earlier_kind) const {
-  const std::string deed =
-      (earlier_kind == access::write ? " wrote it at " : " read it at ") + line_name(sites_[earlier.site()]);
+  const char* verb = earlier_kind == access::write ? " wrote it at " : " read it at ";
+  if (earlier_kind == access::atomic) verb = " added to it atomically at ";
+  const std::string deed = verb + line_name(sites_[earlier.site()]);
   const std::string other = ", and " + thread_name(earlier.rank());
   if (clocks_.in_this_block(earlier.time())) report("race", now, other + deed + ", with no barrier between them");
   const std::string block = block_name(blocks_[clocks_.turn_at(earlier.time())], blocks_.grid());

@@ -52,17 +52,23 @@ class shadow_memory {
     readers.by_lane[lane_of(read.rank())] = read;
   }
 
-  /// Calls visit(stamp) for each of the cell's reads, and forgets them.
+  /// Calls visit(stamp) for each of the cell's reads.
   template <class Visit>
-  void take_readers(cell& place, Visit visit) {
+  void for_each_reader(const cell& place, Visit visit) const {
     if (place.read.marked()) {
       const crowd& readers = crowds_[place.read.time()];
       for_each_bit(readers.lanes, [&](int lane) { visit(readers.by_lane[lane]); });
       if (readers.outsider) visit(readers.outsider);
-      dismiss_crowd(place);
     } else if (place.read) {
       visit(place.read);
     }
+  }
+
+  /// The same, and forgets them.
+  template <class Visit>
+  void take_readers(cell& place, Visit visit) {
+    for_each_reader(place, visit);
+    if (place.read.marked()) dismiss_crowd(place);
     place.read = {};
   }
 

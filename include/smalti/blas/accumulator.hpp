@@ -1,49 +1,20 @@
 // A piece of a matrix product, summed in registers from operands in memory. No values pass between members.
 #pragma once
 
-#include <smalti/arch/copy.hpp>
-#include <smalti/core/repeat.hpp>
-#include <smalti/core/view.hpp>
+#include <smalti/blas/result_writer.hpp>
+#include <smalti/scope/span.hpp>
 
 namespace smalti::detail {
 
-/// One member's way into a result C. Its elements are named by their constant distance from its first one, (i, j), so
-/// that all their addresses share a register.
-template <class View>
-class result_writer {
-  using T = typename View::scalar;
-
- public:
-  SMALTI_INLINE result_writer(View C, int i, int j, T alpha, T beta)
-      : whole_(C), mine_(C.moved(i, j)), i_(i), j_(j), alpha_(alpha), beta_(beta) {}
-
-  /// C = alpha * sums + beta * C for Count adjacent rows, clipped to C. With beta == 0, C is not read. The first of the
-  /// rows is a multiple of Count.
-  template <int Count>
-  SMALTI_INLINE void write(int down, int across, arch::packet<T, Count> sums) const {
-    const int room = whole_.rows() - down - i_;
-    if (room <= 0 || j_ >= whole_.cols() - across) return;
-    repeat<Count>([&](int e) { sums.values[e] *= alpha_; });
-    if (beta_ != T(0)) {
-      repeat<Count>([&](int e) {
-        if (e < room) sums.values[e] += beta_ * mine_.load(down + e, across);
-      });
-    }
-    if constexpr (Count > 1 && View::static_row_stride == 1 && View::form == form::general) {
-      if (Count <= room && arch::is_aligned<sizeof(sums)>(whole_.data()) && whole_.col_stride() % Count == 0) {
-        return arch::store_packet(mine_.address(down, across), sums);
-      }
-    }
-    repeat<Count>([&](int e) {
-      if (e < room) mine_.store(down + e, across, sums.values[e]);
-    });
+/// c + a b, in an order that makes a complex one four fused operations.
+template <class T>
+SMALTI_INLINE T add_term(T c, T a, T b) {
+  if constexpr (is_complex<T>) {
+    return {c.re + a.re * b.re - a.im * b.im, c.im + a.re * b.im + a.im * b.re};
+  } else {
+    return c + a * b;
   }
-
- private:
-  View whole_, mine_;
-  int i_, j_;
-  T alpha_, beta_;
-};
+}
 
 /// Members in `down` rows and `across` columns, and the caller's seat among them.
 struct seating {
@@ -51,47 +22,99 @@ struct seating {
   int row, col;
 };
 
+/// Which of its sums a member forms, and in runs of how many its columns come. Those must be aligned in B.
+struct all_sums {
+  static constexpr int col_run = 1;
+
+  SMALTI_INLINE static constexpr bool needs(int /*row_run*/, int /*col_run*/) { return true; }
+  SMALTI_INLINE static constexpr bool is_inside(int /*row_run*/, int /*col_run*/) { return false; }
+};
+
+/// For a piece that starts on the diagonal of a symmetric result. Rows and columns are dealt out like cards, so every
+/// member can leave out the same sums: nearly half of them. One round of runs covers Height x Width elements.
+template <unsigned Form, int Height, int Width, int ColRun>
+struct triangle_sums {
+  static constexpr int col_run = ColRun;
+
+  SMALTI_INLINE static constexpr bool needs(int r, int c) {
+    return !misses_triangle(Form, index_t{r} * Height, index_t{c} * Width, Height, Width);
+  }
+
+  SMALTI_INLINE static constexpr bool is_inside(int r, int c) {
+    return misses_triangle(form::transposed(Form), index_t{r} * Height, index_t{c} * Width, Height, Width);
+  }
+};
+
 /// Each member sums Rows x Cols elements. Its rows come in runs of Run, which the compiler can load in one access.
-template <class T, int Rows, int Cols, int Run>
+template <class T, int Rows, int Cols, int Run, class Sums = all_sums>
 class fma_accumulator {
-  static_assert(Rows % Run == 0);
+  static constexpr int col_run = Sums::col_run;
+  static_assert(Rows % Run == 0 && Cols % col_run == 0);
 
  public:
   /// The piece starts at (i, j) of the product.
   SMALTI_INLINE fma_accumulator(seating seat, int i, int j) : seat_(seat), i_(i), j_(j) {}
 
-  /// Adds A B. The rows of A are a multiple of Run. A member past the edge repeats the edge, which needs no test.
-  template <class Left, class Right>
-  SMALTI_INLINE void add_product(Left A, Right B) {
+  /// Adds A map(B). The extents are whole runs. A member past the edge repeats the edge, which needs no test.
+  template <class Left, class Right, class Map = unchanged>
+  SMALTI_INLINE void add_product(Left A, Right B, Map map = {}) {
     constexpr int depth = Left::static_cols;
-    [[maybe_unused]] constexpr int unrolled = depth == dynamic ? 2 : max(depth * Rows * Cols <= 2304 ? depth : 4, 1);
-    const T* runs[Rows / Run];
-    const T* columns[Cols];
+    [[maybe_unused]] constexpr int terms = Rows * Cols * (is_complex<T> ? 4 : 1);
+    [[maybe_unused]] constexpr int unrolled = depth == dynamic ? 2 : max(depth * terms <= 2304 ? depth : 4, 1);
+    decltype(A.address(0, 0)) runs[Rows / Run];
+    decltype(B.address(0, 0)) columns[Cols / col_run];
     repeat<Rows / Run>([&](int r) { runs[r] = start_of(A, i_, seat_.row * Run, r, seat_.down * Run, Run); });
-    repeat<Cols>([&](int c) { columns[c] = start_of(transposed(B), j_, seat_.col, c, seat_.across, 1); });
+    repeat<Cols / col_run>([&](int c) {
+      columns[c] = start_of(transposed(B), j_, seat_.col * col_run, c, seat_.across * col_run, col_run);
+    });
     SMALTI_UNROLL_BY(unrolled)
     for (int k = 0; k < A.cols(); ++k) {
       T a[Rows];
       repeat<Rows>([&](int r) { a[r] = A.with_data(runs[r / Run]).load(r % Run, k); });
+      arch::packet<T, col_run> run_of_b;
       repeat<Cols>([&](int c) {
-        const T b = B.with_data(columns[c]).load(k, 0);
-        repeat<Rows>([&](int r) { sums_[c][r / Run].values[r % Run] += a[r] * b; });
+        if (c % col_run == 0) run_of_b = run_in_row(B.with_data(columns[c / col_run]), k);
+        const T b = map(run_of_b.values[c % col_run]);
+        repeat<Rows>([&](int r) {
+          T& sum = sums_[c][r / Run].values[r % Run];
+          if (Sums::needs(r / Run, c / col_run)) sum = add_term(sum, a[r], b);
+        });
       });
     }
   }
 
+  /// C = alpha sums + beta C, where the product starts at (i, j) of C.
   template <class View>
-  SMALTI_INLINE void store(View C, T alpha, T beta) const {
-    const result_writer<View> result(C, i_ + seat_.row * Run, j_ + seat_.col, alpha, beta);
+  SMALTI_INLINE void store(View C, T alpha, T beta, int i = 0, int j = 0) const {
+    const result_writer<View> result(C, i + i_ + seat_.row * Run, j + j_ + seat_.col * col_run, alpha, beta);
     repeat<Cols>([&](int c) {
-      repeat<Rows / Run>([&](int r) { result.write(r * seat_.down * Run, c * seat_.across, sums_[c][r]); });
+      const int across = c / col_run * seat_.across * col_run + c % col_run;
+      repeat<Rows / Run>([&](int r) {
+        if (Sums::is_inside(r, c / col_run)) {
+          result.inside().write(r * seat_.down * Run, across, sums_[c][r]);
+        } else if (Sums::needs(r, c / col_run)) {
+          result.write(r * seat_.down * Run, across, sums_[c][r]);
+        }
+      });
     });
   }
 
  private:
+  /// The compiler cannot tell that a run of columns is aligned.
+  template <class View>
+  SMALTI_INLINE static arch::packet<T, col_run> run_in_row(View B, int k) {
+    if constexpr (col_run > 1 && View::static_col_stride == 1 && View::form == form::general) {
+      return arch::load_packet<col_run>(B.address(k, 0));
+    } else {
+      arch::packet<T, col_run> run;
+      repeat<col_run>([&](int c) { run.values[c] = B.load(k, c); });
+      return run;
+    }
+  }
+
   /// The address of a member's `length` rows in one slot of a piece, or of the last rows of A if they lie past it.
   template <class View>
-  SMALTI_INLINE static const T* start_of(View A, int piece, int seat, int slot, int slot_rows, int length) {
+  SMALTI_INLINE static auto start_of(View A, int piece, int seat, int slot, int slot_rows, int length) {
     const bool is_inside = (slot + 1) * slot_rows <= A.rows() - piece;
     if (View::static_rows != dynamic && is_inside) return A.moved(piece + seat, 0).address(slot * slot_rows, 0);
     return A.address(piece + min(seat + slot * slot_rows, A.rows() - piece - length), 0);

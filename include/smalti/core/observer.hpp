@@ -19,6 +19,7 @@ struct source_line {
 enum class access {
   read,
   write,
+  atomic,     // It races with reads and writes, but not with its like.
   reference,  // The caller got a T&. Whether it wrote shows only later, in the value.
 };
 

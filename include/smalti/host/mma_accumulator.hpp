@@ -38,8 +38,8 @@ class mma_accumulator {
   }
 
   template <class View>
-  SMALTI_INLINE void store(View C, double alpha, double beta) const {
-    const result_writer<View> result(C, i_ + arch::lane() % 4 * 2, j_ + arch::lane() / 4, alpha, beta);
+  SMALTI_INLINE void store(View C, double alpha, double beta, int i = 0, int j = 0) const {
+    const result_writer<View> result(C, i + i_ + arch::lane() % 4 * 2, j + j_ + arch::lane() / 4, alpha, beta);
     SMALTI_UNROLL
     for (int half = 0; half < Cols / 8; ++half) {
       SMALTI_UNROLL

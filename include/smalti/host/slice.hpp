@@ -1,0 +1,101 @@
+// The part of an operand that panel_kernel holds in shared memory at one time.
+#pragma once
+
+#include <smalti/host/staging.hpp>
+
+namespace smalti::detail {
+
+/// A Rows x Cols slice of an operand in shared memory, laid out along the same side as the operand.
+template <class View, int Rows, int Cols, int Threads>
+class slice {
+  using T = typename View::scalar;
+  using stored = decltype(column_major(declared<View>()));
+  static constexpr bool is_upright = is_same<stored, View>;
+  static constexpr int rows = is_upright ? Rows : Cols;
+  static constexpr int cols = is_upright ? Cols : Rows;
+  static constexpr int leading = rows + 4;  // An odd multiple of 4 spreads the columns over the banks.
+  static constexpr int piece = arch::widest_access / sizeof(T);
+
+ public:
+  static constexpr int elements = leading * cols;
+
+  SMALTI_INLINE explicit slice(T* memory) : data_(memory) {}
+
+  SMALTI_INLINE auto view() const {
+    constexpr int row_stride = is_upright ? 1 : leading;
+    constexpr int col_stride = is_upright ? leading : 1;
+    return matrix_view<const T, Rows, Cols, row_stride, col_stride, View::form>(data_, Rows, Cols, row_stride,
+                                                                                col_stride);
+  }
+
+  /// Starts to copy the part of A that begins at (i, j). What lies outside A becomes zero.
+  SMALTI_INLINE void fetch(View A, int i, int j) const {
+    const stored from = column_major(A);
+    const int first_row = is_upright ? i : j;
+    const int first_col = is_upright ? j : i;
+    const T* origin = from.address(first_row, first_col);
+    const int real_rows = from.rows() - first_row;
+    const int real_cols = from.cols() - first_col;
+    if (from.row_stride() == 1 && from.rows() % piece == 0 && from.col_stride() % piece == 0 &&
+        arch::is_aligned<arch::widest_access>(from.data())) {
+      if (real_rows >= rows && real_cols >= cols) return copy<piece, true>(from, origin, rows, cols);
+      return copy<piece, false>(from, origin, real_rows, real_cols);
+    }
+    copy<1, false>(from, origin, real_rows, real_cols);
+  }
+
+ private:
+  template <int Width, bool Whole>
+  SMALTI_INLINE void copy(stored from, const T* origin, int real_rows, int real_cols) const {
+    constexpr unsigned per_column = rows / Width;
+    constexpr unsigned pieces = per_column * cols;
+    [[maybe_unused]] constexpr int unrolled = Whole ? 16 : pieces <= 8 * Threads ? 8 : 2;
+    SMALTI_UNROLL_BY(unrolled)
+    for (unsigned round = 0; round < pieces; round += Threads) {
+      const auto rank = static_cast<unsigned>(thread_index().x);
+      if (pieces % Threads != 0 && round + rank >= pieces) continue;
+      // Where the threads span whole columns, a thread keeps its row, and its addresses differ by constants.
+      constexpr bool keeps_row = Threads % per_column == 0;
+      const unsigned number = keeps_row ? rank : round + rank;
+      const int i = static_cast<int>(number % per_column * Width);
+      const int j = static_cast<int>(number / per_column);
+      const int further = keeps_row ? static_cast<int>(round / per_column) : 0;
+      T* to = data_ + (i + j * leading) + further * leading;
+      if (Whole || (i < real_rows && j + further < real_cols)) {
+        arch::copy_async<Width>(to, from.with_data(origin).moved(i, j).address(0, further));
+      } else {
+        arch::store_packet(to, arch::packet<T, Width>{});
+      }
+    }
+  }
+
+  T* data_;
+};
+
+/// A slice of a symmetric matrix gathers its elements from both sides of the diagonal.
+template <class Triangle, bool Hermitian, int Rows, int Cols, int Threads>
+class slice<symmetric_view<Triangle, Hermitian>, Rows, Cols, Threads> {
+  using T = typename Triangle::scalar;
+
+ public:
+  static constexpr int elements = (Rows + 4) * Cols;
+
+  SMALTI_INLINE explicit slice(T* memory) : mine_(memory, Rows, Cols, 1, Rows + 4) {}
+
+  SMALTI_INLINE auto view() const { return mine_; }
+
+  SMALTI_INLINE void fetch(symmetric_view<Triangle, Hermitian> A, int first_row, int first_col) const {
+    SMALTI_UNROLL_BY(4)
+    for (auto number = static_cast<unsigned>(thread_index().x); number < Rows * Cols; number += Threads) {
+      const int i = static_cast<int>(number % Rows);
+      const int j = static_cast<int>(number / Rows);
+      const bool exists = i < A.rows() - first_row && j < A.cols() - first_col;
+      mine_.store(i, j, exists ? A.load(first_row + i, first_col + j) : T(0));
+    }
+  }
+
+ private:
+  matrix_view<T, Rows, Cols, 1, Rows + 4> mine_;
+};
+
+}  // namespace smalti::detail

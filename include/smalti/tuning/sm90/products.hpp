@@ -1,0 +1,68 @@
+// Plans for the updates of a triangle, measured on sm_90 with square operands, and for complex products.
+#pragma once
+
+#include <smalti/tuning/sm90.hpp>
+
+namespace smalti::detail::sm90 {
+
+// clang-format off
+inline constexpr measured<batch_plan> syrk_f32[] = {
+    {8, {2, 2, 64, staged}},
+    {18, {4, 4, 64, staged}},
+    {64, {8, 8, 64, inputs}},
+};
+
+inline constexpr measured<batch_plan> syrk_f64[] = {
+    {8, {2, 2, 64, staged}},
+    {18, {4, 4, 64, staged}},
+    {37, {8, 8, 64, inputs}},
+};
+
+inline constexpr measured<batch_plan> syr2k_f32[] = {
+    {8, {2, 2, 64, staged}},
+    {18, {4, 4, 64, staged}},
+    {64, {8, 8, 64, inputs}},
+};
+
+inline constexpr measured<batch_plan> syr2k_f64[] = {
+    {8, {2, 2, 64, staged}},
+    {18, {4, 4, 64, staged}},
+    {37, {8, 8, 64, inputs}},
+};
+
+inline constexpr measured<panel_plan> syrk_panel_f32[] = {
+    {64, {64, 64, 16, 8, 8, 3, 0}},
+    {96, {96, 96, 16, 8, 8, 3, 0}},
+    {128, {128, 128, 16, 8, 8, 3, 0}},
+    {256, {64, 64, 32, 16, 8, 2, 0}},
+};
+
+inline constexpr measured<panel_plan> syr2k_panel_f32[] = {
+    {64, {64, 64, 16, 8, 8, 3, 0}},
+    {96, {96, 96, 16, 8, 8, 2, 0}},
+    {128, {128, 128, 16, 8, 8, 2, 0}},
+    {256, {64, 64, 32, 16, 8, 2, 0}},
+};
+
+inline constexpr measured<panel_plan> triangle_panel_f64[] = {
+    {48, {48, 48, 16, 1, 3, 3, 0}},
+    {64, {64, 64, 16, 2, 2, 3, 0}},
+    {96, {48, 48, 16, 1, 3, 3, 0}},
+    {128, {64, 64, 16, 2, 2, 3, 0}},
+};
+
+// The complex plans are chosen to fit registers and shared memory, not by measurement. Complex float takes product_f64.
+inline constexpr measured<batch_plan> product_c64[] = {
+    {4, {2, 2, 64, staged}},
+    {8, {4, 4, 64, staged}},
+    {14, {8, 4, 64, staged}},
+    {24, {8, 8, 64, staged}},
+    {37, {16, 8, 128, inputs}},
+};
+
+inline constexpr panel_plan panel_c32{64, 64, 16, 16, 8, 3, 0};
+inline constexpr panel_plan panel_c64{64, 64, 8, 16, 16, 3, 0};
+inline constexpr panel_plan small_complex_panel{32, 32, 16, 8, 16, 3, 0};
+// clang-format on
+
+}  // namespace smalti::detail::sm90

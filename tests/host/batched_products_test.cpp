@@ -1,0 +1,94 @@
+// The products with a symmetric, Hermitian or triangular operand.
+#include "support/covers.hpp"
+#include "support/from_host.hpp"
+#include "support/matrix_products.hpp"
+
+namespace support {
+namespace {
+
+using routine::hemm;
+using routine::her2k;
+using routine::herk;
+using routine::symm;
+using routine::syr2k;
+using routine::syrk;
+using routine::trmm;
+
+constexpr unsigned flip = as::transposed;
+
+template <int N, int K = N>
+using update = size<N, N, K>;
+
+/// A product takes other kernels as the batch grows. With beta = 0, C is NaN, and its other triangle must survive.
+void check_full_batch(const executor& where, const subject& tested, int count, extents size = {}) {
+  setting how;
+  how.beta = where.kind == target::random ? 0.75 : 0;
+  if (where.kind != target::backward) verify(where, tested, size, how, count);
+}
+
+SMALTI_EXECUTOR_SUITE(BatchedProducts);
+
+TEST_P(BatchedProducts, SmallStaticSizes) {
+  check(where(), {from_host<syrk, float, update<3>>(), from_host<syr2k, double, update<8>>(),
+                  from_host<herk, complex_float, update<12, 5>, flip | as::conjugated, as::upper | as::pointers>(),
+                  from_host<her2k, complex_double, update<4>, as::plain, as::interleaved, as::row_major>(),
+                  from_host<hemm, complex_float, size<8, 3>, as::upper>(), from_host<symm, double, size<7, 7>>(),
+                  from_host<trmm, float, size<8, 8>, as::lower>(),
+                  from_host<trmm, complex_double, size<5, 2>, as::upper | as::unit | flip, flip>()});
+}
+
+TEST_P(BatchedProducts, ATriangleInOnePiece) {
+  check_full_batch(where(), from_host<syrk, float, update<16>>(), 259);
+  check_full_batch(where(), from_host<syrk, float, update<68, 18>>(), 100);
+  check_full_batch(where(), from_host<syr2k, float, update<65, 3>, flip, as::packed, as::upper>(), 100);
+  check_full_batch(where(), from_host<syr2k, double, update<38, 17>>(), 100);
+  check_full_batch(where(), from_host<her2k, complex_float, update<39, 2>>(), 100);
+}
+
+TEST_P(BatchedProducts, RunTimeSizes) {
+  const std::vector<subject> all{from_host<syrk, double, any_size, flip, as::padded>(),
+                                 from_host<her2k, complex_float, any_size, as::packed, flip, as::upper>(),
+                                 from_host<symm, double, any_size, as::upper | as::pointers, flip, flip>(),
+                                 from_host<hemm, complex_float, any_size>(),
+                                 from_host<trmm, double, any_size, as::lower>()};
+  check(where(), all, {{0, 2, 3}, {3, 2, 0}, {1, 1, 1}, {9, 5, 3}});
+  for (const subject& tested : all) verify(where(), tested, {67, 34, 35}, {}, 1);
+  check_full_batch(where(), all[0], 12, {130, 130, 5});
+  check_full_batch(where(), all[1], 12, {130, 130, 2});
+  if (!where().is_gpu()) return;
+  check_at_random(where(), all, 150, 10);
+  for (const subject& tested : all) check_full_batch(where(), tested, 1, {644, 580, 139});
+}
+
+TEST_P(BatchedProducts, RefuseOperandsThatDoNotFit) {
+  const buffer<float> memory(where(), 64);
+  const auto matrix = [&](int rows, int cols) { return sm::matrix(memory.data(), rows, cols); };
+  const auto refuses = [](const char* words, auto call) {
+    EXPECT_TRUE(refused(run_on(where(), call), sm::status_code::invalid_problem, words));
+  };
+  refuses("syr2k: B is 2 x 3, but must be 3 x 2",
+          [&](auto on) { return sm::syr2k(on, 1, matrix(3, 2), matrix(2, 3), 0, matrix(3, 3)); });
+  refuses("syr2k: C is 3 x 2, but must be 3 x 3",
+          [&](auto on) { return sm::syr2k(on, 1, matrix(3, 2), matrix(3, 2), 0, matrix(3, 2)); });
+  refuses("symm: A is 3 x 2, but must be 3 x 3",
+          [&](auto on) { return sm::symm(on, 1, matrix(3, 2), matrix(2, 4), 0, matrix(3, 4)); });
+  refuses("trmm: B is 2 x 4, but must be 3 x 4",
+          [&](auto on) { return sm::trmm(on, 1, sm::lower(matrix(3, 3)), matrix(2, 4)); });
+  EXPECT_TRUE(memory.untouched());
+}
+
+#ifdef SMALTI_WIDE_TESTS
+template <class T, int... Sizes>
+void check_plans(const executor& where) {
+  (check_full_batch(where, from_host<syrk, T, update<Sizes>>(), 259), ...);
+  (check_full_batch(where, from_host<syr2k, T, update<Sizes>>(), 259), ...);
+}
+
+TEST_P(BatchedProducts, MeasuredPlans) {
+  check_plans<float, 7, 37, 96, 128>(where());
+  check_plans<double, 18, 128>(where());
+}
+#endif
+
+}  // namespace
+}  // namespace support
