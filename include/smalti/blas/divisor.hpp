@@ -81,6 +81,25 @@ class pivot_divisor<complex<Real>> : public divisor<complex<Real>> {
       : divisor<complex<Real>>(pivot, scalar_traits<Real>::smallest_normal) {}
 };
 
+/// Divides by the real part of any number, as on the diagonal of a Cholesky factor.
+template <class T>
+class real_divisor {
+ public:
+  real_divisor() = default;
+  SMALTI_INLINE explicit real_divisor(T d) : divide_(real_part(d)) {}
+
+  SMALTI_INLINE T operator()(T x) const {
+    if constexpr (is_complex<T>) {
+      return {divide_(x.re), divide_(x.im)};
+    } else {
+      return divide_(x);
+    }
+  }
+
+ private:
+  divisor<real_of<T>> divide_;
+};
+
 /// Divides by the diagonal of a fresh Cholesky factor. A square root is real and far from the ends of the range.
 template <class T>
 class root_divisor {

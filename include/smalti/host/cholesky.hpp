@@ -1,20 +1,20 @@
-// potrf, potrs and posv from the host. `info` is in device memory, and gets what each item's call returned.
+// The Cholesky family from the host. `info` is in device memory, and gets what each item's call returned.
 #pragma once
 
 #include <smalti/host/arguments.hpp>
 #include <smalti/host/run_batch.hpp>
+#include <smalti/lapack/cholesky_update.hpp>
 #include <smalti/lapack/posv.hpp>
+#include <smalti/lapack/potri.hpp>
 
 namespace smalti {
 namespace detail {
 
-template <class Floor>
-struct potrf_routine {
-  Floor floor;
-
+template <class... Options>
+struct potrf_routine : Options... {
   template <class Team, class Matrix>
   SMALTI_INLINE int operator()(Team team, Matrix A) const {
-    return potrf(team, A, floor);
+    return potrf(team, A, static_cast<const Options&>(*this)...);
   }
 };
 
@@ -25,10 +25,32 @@ struct potrs_routine {
   }
 };
 
-struct posv_routine {
+template <class... Options>
+struct posv_routine : Options... {
   template <class Team, class Matrix, class Sides>
   SMALTI_INLINE int operator()(Team team, Matrix A, Sides B) const {
-    return posv(team, A, B);
+    return posv(team, A, B, static_cast<const Options&>(*this)...);
+  }
+};
+
+struct potri_routine {
+  template <class Team, class Matrix>
+  SMALTI_INLINE int operator()(Team team, Matrix A) const {
+    return potri(team, A);
+  }
+};
+
+struct cholesky_update_routine {
+  template <class Team, class Matrix, class Vector>
+  SMALTI_INLINE int operator()(Team team, Matrix L, Vector x) const {
+    return cholesky_update(team, L, x);
+  }
+};
+
+struct cholesky_downdate_routine {
+  template <class Team, class Matrix, class Vector>
+  SMALTI_INLINE int operator()(Team team, Matrix L, Vector x) const {
+    return cholesky_downdate(team, L, x);
   }
 };
 
@@ -40,23 +62,44 @@ auto triangle_batch(Operand A) {
   return as_batch(A).template with_form<named>();
 }
 
+/// Checks and runs a routine that overwrites a triangle.
+template <class Executor, class Routine, class Matrix>
+status run_on_triangles(Executor executor, const char* name, Routine routine, Matrix A, int* info) {
+  const auto matrices = triangle_batch(A);
+  argument_check check(name, matrices);
+  check.output("A", matrices);
+  check.square(matrices);
+  check.results("info", info);
+  if (check.ends_call()) return check.verdict();
+  return run_solver<method::cholesky, 0>(executor, job(routine, info, check.count()), updates(matrices));
+}
+
+/// The same for one that changes a factor L by a vector x.
+template <class Executor, class Routine, class Matrix, class Vector>
+status run_rank_one(Executor executor, const char* name, Routine routine, Matrix L, Vector x, int* info) {
+  const auto factors = triangle_batch(L);
+  const auto vectors = as_batch(x);
+  const int n = factors.shape().rows();
+  argument_check check(name, factors, vectors);
+  check.output("L", factors);
+  check.extents("L", factors, n, n);
+  check.output("x", vectors);
+  check.extents("x", vectors, n, 1);
+  check.results("info", info);
+  if (check.ends_call()) return check.verdict();
+  return run_solver<method::cholesky, static_sides<view_for<Vector>>>(executor, job(routine, info, check.count()),
+                                                                      updates(factors), updates(vectors));
+}
+
 }  // namespace detail
 
 /// Overwrites each item of A with its Cholesky factor.
-template <class Executor, class Matrix, class Floor = detail::no_pivot_floor, detail::if_executor<Executor> = 0>
-status potrf(Executor executor, Matrix A, int* info, Floor floor = {}) {
+template <class Executor, class Matrix, class... Options, detail::if_executor<Executor> = 0>
+status potrf(Executor executor, Matrix A, int* info, Options... options) {
   using Scope = detail::host;
-  SMALTI_DETAIL_REQUIRE_POTRF(A, floor)
-  {
-    const auto matrices = detail::triangle_batch(A);
-    detail::argument_check check("potrf", matrices);
-    check.output("A", matrices);
-    check.square(matrices);
-    check.results("info", info);
-    if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::cholesky, 0>(
-        executor, job(detail::potrf_routine<Floor>{floor}, info, check.count()), detail::updates(matrices));
-  }
+  SMALTI_DETAIL_REQUIRE_FACTOR(potrf, A)
+  SMALTI_DETAIL_REQUIRE_ADJUSTMENTS(potrf, Options)
+  { return detail::run_on_triangles(executor, "potrf", detail::potrf_routine<Options...>{options...}, A, info); }
 }
 
 /// Solves A X = B for each item from the factors of potrf, and overwrites B with X.
@@ -78,10 +121,10 @@ status potrs(Executor executor, Matrix A, Sides B) {
 }
 
 /// Solves A X = B for each item. Overwrites A with its Cholesky factor and, where info is 0, B with X.
-template <class Executor, class Matrix, class Sides, detail::if_executor<Executor> = 0>
-status posv(Executor executor, Matrix A, Sides B, int* info) {
+template <class Executor, class Matrix, class Sides, class... Options, detail::if_executor<Executor> = 0>
+status posv(Executor executor, Matrix A, Sides B, int* info, Options... options) {
   using Scope = detail::host;
-  SMALTI_DETAIL_REQUIRE_POSV(A, B)
+  SMALTI_DETAIL_REQUIRE_POSV(A, B, Options)
   {
     const auto matrices = detail::triangle_batch(A);
     const auto sides = detail::as_batch(B);
@@ -91,8 +134,33 @@ status posv(Executor executor, Matrix A, Sides B, int* info) {
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::cholesky, detail::static_sides<detail::view_for<Sides>>>(
-        executor, job(detail::posv_routine{}, info, check.count()), detail::updates(matrices), detail::updates(sides));
+        executor, job(detail::posv_routine<Options...>{options...}, info, check.count()), detail::updates(matrices),
+        detail::updates(sides));
   }
+}
+
+/// Overwrites each Cholesky factor in A with the same triangle of the inverse of its matrix.
+template <class Executor, class Matrix, detail::if_executor<Executor> = 0>
+status potri(Executor executor, Matrix A, int* info) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_FACTOR(potri, A)
+  { return detail::run_on_triangles(executor, "potri", detail::potri_routine{}, A, info); }
+}
+
+/// Overwrites each item of L with the factor of L L^H + x x^H, and uses x as workspace.
+template <class Executor, class Matrix, class Vector, detail::if_executor<Executor> = 0>
+status cholesky_update(Executor executor, Matrix L, Vector x, int* info) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_RANK_ONE_CHANGE(cholesky_update, L, x)
+  { return detail::run_rank_one(executor, "cholesky_update", detail::cholesky_update_routine{}, L, x, info); }
+}
+
+/// The same for L L^H - x x^H. An item whose info is not 0 keeps its L.
+template <class Executor, class Matrix, class Vector, detail::if_executor<Executor> = 0>
+status cholesky_downdate(Executor executor, Matrix L, Vector x, int* info) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_RANK_ONE_CHANGE(cholesky_downdate, L, x)
+  { return detail::run_rank_one(executor, "cholesky_downdate", detail::cholesky_downdate_routine{}, L, x, info); }
 }
 
 }  // namespace smalti

@@ -1,9 +1,10 @@
-// getrf, getrs and gesv from the host. `info` is in device memory, and gets what each item's call returned.
+// getrf, getrs, gesv and laswp from the host. `info` is in device memory, and gets what each item's call returned.
 #pragma once
 
 #include <smalti/host/arguments.hpp>
 #include <smalti/host/run_batch.hpp>
 #include <smalti/lapack/gesv.hpp>
+#include <smalti/lapack/laswp.hpp>
 
 namespace smalti {
 namespace detail {
@@ -29,6 +30,13 @@ struct gesv_routine {
   }
 };
 
+struct laswp_routine {
+  template <class Team, class Matrix, class Pivots>
+  SMALTI_INLINE int operator()(Team team, Matrix A, Pivots pivots) const {
+    return laswp(team, A, pivots);
+  }
+};
+
 template <class Matrices>
 int steps_of(const Matrices& A) {
   return min(A.shape().rows(), A.shape().cols());
@@ -43,15 +51,31 @@ bool is_shared([[maybe_unused]] const Batch& A) {
   }
 }
 
-/// The pivots of a batch of matrices. A bare pointer holds one set for each matrix, so a shared matrix shares its set.
-template <class Pivots, class Matrices>
-auto pivot_batch(Pivots pivots, const Matrices& A) {
+/// The pivots of a batch of matrices. A bare pointer holds one set of `steps` for each matrix, so a shared matrix
+/// shares its set.
+template <int StaticSteps, class Pivots, class Matrices>
+auto pivot_batch(Pivots pivots, [[maybe_unused]] const Matrices& A, [[maybe_unused]] int steps) {
   if constexpr (is_pointer<Pivots>) {
-    using item = matrix_view<std::remove_pointer_t<Pivots>, static_steps<typename Matrices::item>, 1, 1, 0>;
-    return batch(item(pivots, steps_of(A), 1, 1, 0), A.count, is_shared(A) ? 0 : steps_of(A));
+    using item = matrix_view<std::remove_pointer_t<Pivots>, StaticSteps, 1, 1, 0>;
+    return batch(item(pivots, steps, 1, 1, 0), A.count, is_shared(A) ? 0 : steps);
+  } else if constexpr (is_same<Pivots, no_pivoting_t>) {
+    return as_batch(pivot_view(pivots, steps));
   } else {
     return as_batch(pivots);
   }
+}
+
+/// The same with the steps of a factorisation.
+template <class Pivots, class Matrices>
+auto pivot_batch(Pivots pivots, const Matrices& A) {
+  return pivot_batch<static_steps<typename Matrices::item>>(pivots, A, steps_of(A));
+}
+
+/// Checks that each item of the pivots has so many, whichever way they were passed.
+template <class Pivots>
+void check_pivot_count(argument_check& check, const Pivots& pivots, int steps) {
+  const int count = pivot_count<Pivots>(steps);
+  check.extents("pivots", pivots, is_reversed<Pivots> ? 1 : count, is_reversed<Pivots> ? count : 1);
 }
 
 }  // namespace detail
@@ -60,14 +84,14 @@ auto pivot_batch(Pivots pivots, const Matrices& A) {
 template <class Executor, class Matrix, class Pivots, detail::if_executor<Executor> = 0>
 status getrf(Executor executor, Matrix A, Pivots pivots, int* info) {
   using Scope = detail::host;
-  SMALTI_DETAIL_REQUIRE_GETRF(A, pivots)
+  SMALTI_DETAIL_REQUIRE_LU(getrf, A, pivots)
   {
     const auto matrices = detail::as_batch(A);
     const auto exchanges = detail::pivot_batch(pivots, matrices);
     detail::argument_check check("getrf", matrices, exchanges);
     check.output("A", matrices);
     check.output("pivots", exchanges);
-    check.extents("pivots", exchanges, detail::steps_of(matrices), 1);
+    detail::check_pivot_count(check, exchanges, detail::steps_of(matrices));
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::pivoted_lu, 0>(executor,
@@ -86,13 +110,11 @@ status getrs(Executor executor, Matrix A, Pivots pivots, Sides B, int* info = nu
     const auto matrices = detail::as_batch(A);
     const auto exchanges = detail::pivot_batch(pivots, matrices);
     const auto sides = detail::as_batch(B);
-    const int n = matrices.shape().rows();
-    const bool is_transposed = detail::pivot_view_for<Pivots>::static_cols != 1;
     detail::argument_check check("getrs", matrices, exchanges, sides);
     check.input("A", matrices);
     check.system(matrices, "B", sides);
     check.input("pivots", exchanges);
-    check.extents("pivots", exchanges, is_transposed ? 1 : n, is_transposed ? n : 1);
+    detail::check_pivot_count(check, exchanges, matrices.shape().rows());
     if (info != nullptr) check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>>(
@@ -114,12 +136,34 @@ status gesv(Executor executor, Matrix A, Pivots pivots, Sides B, int* info) {
     check.output("A", matrices);
     check.system(matrices, "B", sides);
     check.output("pivots", exchanges);
-    check.extents("pivots", exchanges, detail::steps_of(matrices), 1);
+    detail::check_pivot_count(check, exchanges, detail::steps_of(matrices));
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::pivoted_lu, detail::static_sides<detail::view_for<Sides>>>(
         executor, job(detail::gesv_routine{}, info, check.count()), detail::updates(matrices),
         detail::writes(exchanges), detail::updates(sides));
+  }
+}
+
+/// Exchanges the rows of each item of A as its pivots say. An item with a pivot out of range stays as it is, and gets
+/// an info of -2 if `info` is given.
+template <class Executor, class Matrix, class Pivots, detail::if_executor<Executor> = 0>
+status laswp(Executor executor, Matrix A, Pivots pivots, int* info = nullptr) {
+  using Scope = detail::host;
+  SMALTI_DETAIL_REQUIRE_LASWP(A, pivots)
+  {
+    const auto matrices = detail::as_batch(A);
+    const int rows = matrices.shape().rows();
+    const auto exchanges = detail::pivot_batch<detail::view_for<Matrix>::static_rows>(pivots, matrices, rows);
+    detail::argument_check check("laswp", matrices, exchanges);
+    check.output("A", matrices);
+    check.input("pivots", exchanges);
+    detail::check_pivot_count(check, exchanges, detail::min(detail::upright(exchanges.shape()).rows(), rows));
+    if (info != nullptr) check.results("info", info);
+    if (check.ends_call()) return check.verdict();
+    return detail::run_solver<detail::method::pivoted_lu, 0>(executor,
+                                                             job(detail::laswp_routine{}, info, check.count()),
+                                                             detail::updates(matrices), detail::reads(exchanges));
   }
 }
 

@@ -14,12 +14,13 @@ SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Side
   return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     if constexpr (decltype(team)::is_grid) {
       // The forward substitution rides on the factorisation, whose columns every member has at hand.
-      auto factors = hold<relabelled_axis>(team, A);
-      auto sides = hold<relabelled_axis>(team, B);
-      const int info = factor_lu<decltype(sides)::slots>(factors, pivots, [&](auto k, const auto& column) {
+      auto factors = hold_for<Pivots>(team, A);
+      auto sides = hold_for<Pivots>(team, B);
+      const auto follow = [&](auto k, const auto& column, auto /*pivot*/, bool /*exchanged*/) {
         sides.follow_exchanges(factors);
         sides.subtract_product(after(k), every(), column, sides.by_columns(sides.row(k, every())));
-      });
+      };
+      const int info = factor_lu<decltype(sides)::slots>(factors, pivots, follow);
       substitute<form::upper>(factors, sides);
       write_back(factors, A);
       write_back(sides, B, info == 0);
@@ -33,12 +34,9 @@ SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Side
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_GESV(A, pivots, B)   \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(gesv, A)            \
-  SMALTI_DETAIL_REQUIRE_PIVOTS(gesv, A, pivots)    \
-  SMALTI_DETAIL_REQUIRE_PIVOT_OUTPUT(gesv, pivots) \
-  SMALTI_DETAIL_REQUIRE_SYSTEM(gesv, A, B)         \
-  SMALTI_DETAIL_REQUIRE_UPRIGHT(gesv, A)           \
+#define SMALTI_DETAIL_REQUIRE_GESV(A, pivots, B) \
+  SMALTI_DETAIL_REQUIRE_LU(gesv, A, pivots)      \
+  SMALTI_DETAIL_REQUIRE_SYSTEM(gesv, A, B)       \
   SMALTI_DETAIL_REQUIRE_UPRIGHT(gesv, B)
 
 /// Solves A X = B. Overwrites A and the pivots as getrf does, and B with X. Returns as getrf does. B is unchanged
@@ -49,7 +47,7 @@ SMALTI_INLINE int gesv(Scope scope, Matrix&& A, Pivots pivots, Sides&& B) {
   {
     if (const int info = detail::system_misfit(A.view(), 1, B.view(), 3)) return info;
     const auto exchanges = detail::pivot_view(pivots, A.rows());
-    if (exchanges.rows() != A.rows()) return -2;
+    if (exchanges.rows() != detail::pivot_count<Pivots>(A.rows())) return -2;
     return detail::factor_and_solve_lu(scope, A.view(), exchanges, B.view());
   }
 }

@@ -1,4 +1,4 @@
-// The LU factorisation with partial pivoting.
+// The LU factorisation with partial pivoting, or with none.
 #pragma once
 
 #include <smalti/blas/divisor.hpp>
@@ -7,20 +7,23 @@
 namespace smalti {
 namespace detail {
 
-/// Factors A, a column at a time. After each, follow(k, column of L) may apply it to right-hand sides of SideSlots
-/// slots.
+/// Factors A, a column at a time. After each, follow(k, column of L, pivot, whether rows were exchanged) may apply it
+/// to right-hand sides of SideSlots slots.
 template <int SideSlots = 0, class Matrix, class Pivots, class Follower = no_follower>
-SMALTI_INLINE int factor_lu(Matrix& A, Pivots pivots, Follower follow = {}) {
+SMALTI_INLINE int factor_lu(Matrix& A, [[maybe_unused]] Pivots pivots, Follower follow = {}) {
   using T = typename Matrix::scalar;
   constexpr int steps = min(Matrix::static_rows, Matrix::static_cols);
   first_failure singular;
-  sweep<direction::forward, steps, Matrix::slots + SideSlots>(A.team(), pivots.rows(), [&](auto next) {
+  sweep<direction::forward, steps, Matrix::slots + SideSlots>(A.team(), min(A.rows(), A.cols()), [&](auto next) {
     step k = next;
     auto column = A.column(k, from(k));
     const auto candidates = A.by_rows(column);
-    const step chosen = A.largest(candidates, from(k));
-    A.exchange_rows(k.index, chosen.index);
-    k.holder = chosen.holder;
+    step chosen = k;
+    if constexpr (is_pivoted<Pivots>) {
+      chosen = A.largest(candidates, from(k));
+      A.exchange_rows(k.index, chosen.index);
+      k.holder = chosen.holder;
+    }
 
     const T pivot = column.at(k);
     const auto down = mapped(candidates, pivot_divisor<T>(pivot));
@@ -28,9 +31,11 @@ SMALTI_INLINE int factor_lu(Matrix& A, Pivots pivots, Follower follow = {}) {
     A.subtract_product(after(k), after(k), down, across);
     A.overwrite(cells(after(k), at(k)), [&](place i, place /*j*/, T /*a*/) { return down[i]; });
 
-    if (is_leader(A.team())) pivots.store(k.index, 0, chosen.index + 1);
+    if constexpr (is_pivoted<Pivots>) {
+      if (is_leader(A.team())) pivots.store(k.index, 0, chosen.index + 1);
+    }
     singular.note(k, pivot == T(0));
-    follow(k, down);
+    follow(k, down, pivot, chosen.index != k.index);
   });
   return singular.info();
 }
@@ -41,7 +46,7 @@ SMALTI_INLINE int lu(Scope scope, Matrix A, Pivots pivots) {
                           sizeof(typename Matrix::scalar)};
   constexpr placement where = placement_of<Scope, Matrix>(work);
   return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
-    auto held = hold<relabelled_axis>(team, A);
+    auto held = hold_for<Pivots>(team, A);
     const int info = factor_lu(held, pivots);
     write_back(held, A);
     return info;
@@ -50,22 +55,24 @@ SMALTI_INLINE int lu(Scope scope, Matrix A, Pivots pivots) {
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_GETRF(A, pivots)      \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(getrf, A)            \
-  SMALTI_DETAIL_REQUIRE_PIVOTS(getrf, A, pivots)    \
-  SMALTI_DETAIL_REQUIRE_PIVOT_OUTPUT(getrf, pivots) \
-  SMALTI_DETAIL_REQUIRE_UPRIGHT(getrf, A)
+/// A matrix that its LU factors overwrite, and their pivots.
+#define SMALTI_DETAIL_REQUIRE_LU(routine, A, pivots)  \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, A)            \
+  SMALTI_DETAIL_REQUIRE_PIVOTS(routine, A, pivots)    \
+  SMALTI_DETAIL_REQUIRE_PIVOT_OUTPUT(routine, pivots) \
+  SMALTI_DETAIL_REQUIRE_UPRIGHT(routine, A)
 
 /// Overwrites an m x n matrix A with L and U, where P A = L U and L has a unit diagonal, and writes min(m, n) pivots.
-/// Returns 0; k if U(k, k) is the first that is exactly zero; or -i if the extents of argument i do not fit.
+/// Returns 0; k if U(k, k) is the first that is exactly zero; or -i if the extents of argument i do not fit. With
+/// sm::no_pivoting P is the identity, and a zero pivot leaves only k - 1 columns factored.
 template <class Scope, class Matrix, class Pivots, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int getrf(Scope scope, Matrix&& A, Pivots pivots) {
-  SMALTI_DETAIL_REQUIRE_GETRF(A, pivots)
+  SMALTI_DETAIL_REQUIRE_LU(getrf, A, pivots)
   {
     const int steps = detail::min(A.rows(), A.cols());
     const auto exchanges = detail::pivot_view(pivots, steps);
     if (steps < 0) return -1;
-    if (exchanges.rows() != steps) return -2;
+    if (exchanges.rows() != detail::pivot_count<Pivots>(steps)) return -2;
     return detail::lu(scope, A.view(), exchanges);
   }
 }

@@ -14,23 +14,13 @@ SMALTI_INLINE int solve_with_lu(Scope scope, Matrix A, Pivots pivots, Sides B, b
     if constexpr (Transposed) {
       substitute<form::lower>(factors, held);
       substitute<form::upper | form::unit_diagonal>(factors, held);
-      exchange_all<direction::backward>(held, pivots);
+      permute<direction::backward>(held, pivots);
     } else {
-      exchange_all<direction::forward>(held, pivots);
+      permute<direction::forward>(held, pivots);
       substitute<form::lower | form::unit_diagonal>(factors, held);
       substitute<form::upper>(factors, held);
     }
   });
-}
-
-/// The pivots as a column, whichever way they were passed.
-template <class Pivots>
-SMALTI_INLINE auto upright(Pivots pivots) {
-  if constexpr (Pivots::static_cols == 1) {
-    return pivots;
-  } else {
-    return transposed(pivots);
-  }
 }
 
 }  // namespace detail
@@ -41,18 +31,18 @@ SMALTI_INLINE auto upright(Pivots pivots) {
   SMALTI_DETAIL_REQUIRE_SYSTEM(getrs, A, B)       \
   SMALTI_DETAIL_REQUIRE_UPRIGHT(getrs, B)
 
-/// Solves A X = B from the factors and pivots of getrf, and overwrites B with X. For A^T X = B, pass both A and the
-/// view of the pivots transposed. Returns 0, or -i if the extents of argument i do not fit or a pivot is out of range.
+/// Solves A X = B from the factors and pivots of getrf, and overwrites B with X. For A^T X = B or A^H X = B, pass
+/// sm::transposed(A) or sm::adjoint(A), and the view of the pivots transposed. Returns 0, or -i if the extents of
+/// argument i do not fit or a pivot is out of range.
 template <class Scope, class Matrix, class Pivots, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int getrs(Scope scope, Matrix&& A, Pivots pivots, Sides&& B) {
   SMALTI_DETAIL_REQUIRE_GETRS(A, pivots, B)
   {
     if (const int info = detail::system_misfit(A.view(), 1, B.view(), 3)) return info;
     const auto exchanges = detail::upright(detail::pivot_view(pivots, A.rows()));
-    if (exchanges.rows() != A.rows() || exchanges.cols() != 1) return -2;
-    constexpr bool is_transposed = detail::pivot_view_for<Pivots>::static_cols != 1;
-    const bool in_range = detail::are_in_range(exchanges);
-    detail::solve_with_lu<is_transposed>(scope, A.view(), exchanges, B.view(), in_range);
+    if (exchanges.rows() != detail::pivot_count<Pivots>(A.rows()) || exchanges.cols() != 1) return -2;
+    const bool in_range = detail::are_in_range(exchanges, A.rows());
+    detail::solve_with_lu<detail::is_reversed<Pivots>>(scope, A.view(), exchanges, B.view(), in_range);
     return in_range ? 0 : -2;
   }
 }

@@ -5,8 +5,8 @@
 namespace smalti {
 namespace detail {
 
-template <class Scope, class Matrix, class Sides>
-SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B) {
+template <class Scope, class Matrix, class Sides, class Adjustments>
+SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B, Adjustments adjust) {
   constexpr workload work{method::cholesky, Matrix::static_rows, Matrix::static_cols, static_sides<Sides>,
                           sizeof(typename Matrix::scalar)};
   constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
@@ -16,7 +16,7 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B) {
       auto factor = hold(team, L);
       auto sides = hold(team, B);
       constexpr int slots = decltype(sides)::slots;
-      const int info = factor_cholesky<slots>(factor, no_pivot_floor{}, [&](auto k, const auto& column, auto divide) {
+      const int info = factor_cholesky<slots>(factor, adjust, [&](auto k, const auto& column, auto divide) {
         if constexpr (is_transposed_tile<Matrix> == is_transposed_tile<Sides>) {
           eliminate(sides, k, after(k), column, same_map<decltype(divide)>{divide});
         } else {  // The rows of the two lie along different sides of the grid.
@@ -30,7 +30,7 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B) {
       write_back(sides, B, info == 0);
       return info;
     } else {
-      const int info = cholesky(team, L, no_pivot_floor{});
+      const int info = cholesky(team, L, adjust);
       return info != 0 ? info : solve_with_cholesky(no_trailing_sync(team), L, B);
     }
   });
@@ -38,19 +38,21 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B) {
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_POSV(A, B)  \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(posv, A)   \
-  SMALTI_DETAIL_REQUIRE_DIAGONAL(posv, A) \
-  SMALTI_DETAIL_REQUIRE_SYSTEM(posv, A, B)
+#define SMALTI_DETAIL_REQUIRE_POSV(A, B, Options) \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(posv, A)           \
+  SMALTI_DETAIL_REQUIRE_DIAGONAL(posv, A)         \
+  SMALTI_DETAIL_REQUIRE_SYSTEM(posv, A, B)        \
+  SMALTI_DETAIL_REQUIRE_ADJUSTMENTS(posv, Options)
 
-/// Solves A X = B for a positive definite A. Overwrites A as potrf does, and B with X. Returns as potrf does, or -2 if
-/// B does not fit. B is unchanged unless it returns 0.
-template <class Scope, class Matrix, class Sides, detail::if_scope<Scope> = 0>
-SMALTI_INLINE int posv(Scope scope, Matrix&& A, Sides&& B) {
-  SMALTI_DETAIL_REQUIRE_POSV(A, B)
+/// Solves A X = B for a positive definite A. Takes the options of potrf, and overwrites A as it does, and B with X.
+/// Returns as potrf does, or -2 if B does not fit. B is unchanged unless it returns 0.
+template <class Scope, class Matrix, class Sides, class... Options, detail::if_scope<Scope> = 0>
+SMALTI_INLINE int posv(Scope scope, Matrix&& A, Sides&& B, Options... options) {
+  SMALTI_DETAIL_REQUIRE_POSV(A, B, Options)
   {
     if (const int info = detail::system_misfit(A.view(), 1, B.view(), 2)) return info;
-    return detail::factor_and_solve_cholesky(scope, detail::as_lower(A.view()), B.view());
+    return detail::factor_and_solve_cholesky(scope, detail::as_lower(A.view()), B.view(),
+                                             detail::adjustments<Options...>{options...});
   }
 }
 

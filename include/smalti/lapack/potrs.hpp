@@ -9,8 +9,10 @@ namespace detail {
 template <class Scope, class Matrix, class Sides>
 SMALTI_INLINE int solve_with_cholesky(Scope scope, Matrix L, Sides B) {
   return solve_for<Matrix>(scope, B, true, true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
-    substitute<form::lower>(consult(team, L), held);
-    substitute<form::upper>(consult(team, adjoint(L)), held);
+    const auto factor = consult(team, L);
+    const auto divisors = divisors_of<real_divisor<typename Sides::scalar>>(factor, held);
+    substitute<form::lower>(factor, held, divisors);
+    substitute<form::upper>(consult(team, adjoint(L)), held, divisors);
   });
 }
 

@@ -1,0 +1,40 @@
+// Plans for the inverse, chosen by measurement on sm_90 as those of tuning/sm90.hpp.
+#pragma once
+
+#include <smalti/tuning/planner.hpp>
+
+namespace smalti::detail {
+namespace sm90 {
+
+// clang-format off
+inline constexpr measured<batch_plan> inverse_f32[] = {
+    {4, {1, 1, 64, staged}},
+    {8, {4, 1, 64, staged}},
+    {16, {8, 1, 64, staged}},
+    {24, {8, 1, 32, staged}},
+    {32, {16, 1, 32, staged}},
+    {48, {16, 2, 64, direct, 1, relayed}},
+    {64, {32, 2, 64, direct, 1}},
+    {96, {32, 4, 128, direct, 1, relayed}},
+    {128, {32, 8, 256, direct, 1, relayed}},
+};
+
+inline constexpr measured<batch_plan> inverse_f64[] = {
+    {3, {1, 1, 64, staged}},
+    {8, {4, 1, 64, staged}},
+    {16, {8, 1, 32, staged}},
+    {24, {8, 2, 32, staged, 1, relayed}},
+    {37, {16, 2, 64, direct, 1, relayed}},
+    {64, {16, 4, 64, direct, 1, relayed}},
+    {96, {32, 4, 128, direct, 1, relayed}},
+    {128, {32, 8, 256, direct, 1, relayed}},
+};
+// clang-format on
+
+}  // namespace sm90
+
+constexpr batch_plan plan_inverse(workload work) {
+  return fitted(measured_for(work, sm90::inverse_f32, sm90::inverse_f64), work);
+}
+
+}  // namespace smalti::detail
