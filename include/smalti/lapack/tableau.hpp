@@ -21,7 +21,9 @@ struct all_but {
 
 /// The first 32 bits of a number: its sign, its exponent and the start of its fraction.
 SMALTI_INLINE unsigned leading_bits(float x) { return arch::bit_cast<unsigned>(x); }
-SMALTI_INLINE unsigned leading_bits(double x) { return static_cast<unsigned>(arch::bit_cast<unsigned long long>(x) >> 32); }
+SMALTI_INLINE unsigned leading_bits(double x) {
+  return static_cast<unsigned>(arch::bit_cast<unsigned long long>(x) >> 32);
+}
 
 /// In registers nothing moves and nothing is divided until the store.
 template <class Grid, class Result>
