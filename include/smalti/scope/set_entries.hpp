@@ -1,0 +1,18 @@
+// Gives a held matrix its first values. Unlike an update, this never reads memory that may not have been written.
+#pragma once
+
+#include <smalti/scope/map_fold.hpp>
+
+namespace smalti::detail {
+
+/// A(i, j) = value(i, j), for what `hold` made of a view.
+template <class Matrix, class Value>
+SMALTI_INLINE void set_entries(Matrix& A, Value value) {
+  if constexpr (decltype(A.team())::is_grid) {
+    A.update(cells(every(), every()), [&](place i, place j, auto /*old*/) { return value(i.index, j.index); });
+  } else {
+    update_entries(A.team(), A.view(), [&](own_entry at) { at.put(A.view(), value(at.i.index, at.j.index)); });
+  }
+}
+
+}  // namespace smalti::detail

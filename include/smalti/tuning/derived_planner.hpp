@@ -1,0 +1,22 @@
+// The plans of the batched calls that build on QR and on the singular values.
+#pragma once
+
+#include <smalti/tuning/orthogonal_planner.hpp>
+
+namespace smalti::detail {
+
+constexpr batch_plan plan_pivoted_qr(workload work) { return plan_qr(work); }
+
+/// The grid holds A, and later the transpose of R.
+constexpr batch_plan plan_least_norm(workload work) {
+  const batch_plan plan = plan_pivoted_qr(work);
+  if (plan.rows == 0) return plan;
+  return fitted(plan, {work.kind, work.cols, min(work.rows, work.cols), work.sides, work.scalar_bytes});
+}
+
+/// H is larger than a wide A.
+constexpr batch_plan plan_polar(workload work) {
+  return with_phase(plan_svd(work), {method::cholesky, work.cols, work.cols, 0, work.scalar_bytes}, method::cholesky);
+}
+
+}  // namespace smalti::detail
