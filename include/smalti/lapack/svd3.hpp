@@ -83,7 +83,7 @@ struct signed_svd {
     });
     repeat<N>([&](int k) { values[k] = A.at[k][k]; });
     repeat<N - 1>([&](int k) {
-      const T sign = values[k] < 0 ? -1 : 1;
+      const T sign = arch::copysign(T(1), values[k]);
       multiply(k, sign);
       multiply(N - 1, sign);
     });

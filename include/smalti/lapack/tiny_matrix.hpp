@@ -1,7 +1,6 @@
 // What the 2 x 2 and 3 x 3 routines share: a matrix in one thread's registers, its scaling, and plane rotations.
 #pragma once
 
-#include <smalti/arch/normal_root.hpp>
 #include <smalti/blas/divisor.hpp>
 #include <smalti/blas/require.hpp>
 
@@ -33,7 +32,7 @@ struct rotation {
 /// steps of an iteration add no error to the lengths.
 template <class T>
 SMALTI_INLINE rotation<T> with_tangent(T t) {
-  const T c = arch::normal_reciprocal_root(t * t + 1);
+  const T c = arch::quick_reciprocal_root(t * t + 1);
   return {c, t * c};
 }
 
@@ -42,8 +41,8 @@ template <class T>
 SMALTI_INLINE T jacobi_tangent(T a, T b, T d) {
   const T gap = (d - a) / 2;
   const T square = gap * gap + (b * b + scalar_traits<T>::smallest_normal);
-  const T inverse_sum = arch::quick_reciprocal(square * arch::normal_reciprocal_root(square) + arch::abs(gap));
-  return (gap < 0 ? -b : b) * inverse_sum;
+  const T inverse_sum = arch::quick_reciprocal(arch::copysign(square, gap) * arch::quick_reciprocal_root(square) + gap);
+  return b * inverse_sum;
 }
 
 template <class T>
