@@ -22,6 +22,16 @@ TEST_P(Reductions, RunTimeSizes) {
   check_block_shapes(where(), run_time(), {77});
 }
 
+TEST_P(Reductions, Complex) {
+  const subject norm = in_kernel<routine::nrm2, complex_float, sm::block<>, any_length>();
+  check(where(), {in_kernel<routine::dot, complex_float, sm::lanes<4>, size<7>, as::tile>(),
+                  in_kernel<routine::nrm2, complex_double, sm::warp, size<37>, as::tile>()});
+  check(where(), {in_kernel<routine::dot, complex_double, sm::warp, any_length, as::conjugated>(), norm}, {{0}, {77}});
+  for (const double scale : {1e30, 1e-30}) {
+    EXPECT_NEAR(execute_one(where(), norm, {column({{3 * scale, -4 * scale}})}).result / scale, 5, 1e-6);
+  }
+}
+
 TEST_P(Reductions, MixedOperands) {
   const std::vector<subject> mixed{in_kernel<routine::dot, float, sm::warp, size<40>, as::packed, as::run_time>(),
                                    in_kernel<routine::dot, double, sm::block<64>, size<5>, as::run_time, as::padded>()};
