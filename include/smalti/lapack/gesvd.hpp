@@ -56,6 +56,7 @@ SMALTI_INLINE int decompose_tall(Scope scope, Matrix A, Left left, Values sigma,
   const auto team = synced(scope);
   const auto scale = rescaling_of(team, A);
   const int info = orthogonalize_columns(team, A, scale, U, sigma);
+  const bool is_finite = sigma.load(0) <= scalar_traits<real_of<T>>::largest;
   const auto project = [&]() SMALTI_INLINE_LAMBDA { multiply(team, T(scale.inverse_size()), adjoint(A), U, T(0), V); };
   if constexpr (is_same<decltype(U), decltype(V)>) {
     SMALTI_NO_UNROLL
@@ -68,7 +69,7 @@ SMALTI_INLINE int decompose_tall(Scope scope, Matrix A, Left left, Values sigma,
     project();
     orthonormalize(team, V);
   }
-  return scale.is_finite() ? info : not_finite;
+  return is_finite ? info : not_finite;
 }
 
 template <class Scope, class Matrix, class Left, class Values, class Right>
@@ -95,8 +96,8 @@ SMALTI_INLINE int decompose(Scope scope, Matrix A, Left U, Values sigma, Right V
   SMALTI_DETAIL_REQUIRE_STEPS(gesvd, V, cols, A)
 
 /// A = U diag(sigma) V^H for an m x n matrix. With k = min(m, n), writes k singular values in descending order, and k
-/// orthonormal columns to each of U and V. Returns 0; 1 if A is not finite, and then sigma is NaN; 2 if the iteration
-/// reached its cap; or -i if the extents of argument i do not fit.
+/// orthonormal columns to each of U and V. Returns 0; 1 if A is not finite (sigma is then NaN) or a value overflows; 2
+/// if the iteration reached its cap; or -i if the extents of argument i do not fit.
 template <class Scope, class Matrix, class Left, class Values, class Right, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int gesvd(Scope scope, Matrix&& A, Left&& U, Values&& sigma, Right&& V) {
   SMALTI_DETAIL_REQUIRE_GESVD(A, U, sigma, V)

@@ -16,8 +16,8 @@ class memory_tournament {
  public:
   template <class Value>
   SMALTI_INLINE memory_tournament(Scope scope, Matrix G, Value value) : scope_(scope), squad_(scope), G_(G) {
-    auto held = hold(scope, G);
-    assign(held, value);
+    hold(scope, G).update(cells(every(), every()),
+                          [&](place i, place j, T /*old*/) { return value(i.index, j.index); });
   }
 
   SMALTI_INLINE bool sweep(jacobi_judge<T>& judge) const {

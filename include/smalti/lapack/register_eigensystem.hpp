@@ -54,7 +54,7 @@ class register_eigensystem {
     unsigned before_last = 0;
     repeat<axis::slots>([&](int t) {
       const int s = axis::slots - 1 - t;
-      before_last = test(band_.values[s]) ? n - 1 - axis_.index(s) : before_last;
+      before_last = axis_.is_real(s) && test(band_.values[s]) ? n - 1 - axis_.index(s) : before_last;
     });
     return n - 1 - static_cast<int>(team_.column_max(before_last));
   }
@@ -86,10 +86,13 @@ class register_eigensystem {
       if (team_.stores() && axis_.is_real(s)) w_.store(ranks.values[s], 0, scale.undo(band_.values[s].d));
     });
     const auto& mine = rows_.row_order();
+    const auto places = for_slots<int>(cyclic_axis<n, 1>{0}, every(),
+                                       [&](int j) { return team_.from_row(ranks.values[j / axis::members], j); });
+    if (!rows_.team().stores()) return;
     repeat<n>([&](int j) {
-      const Vectors to = V_.moved(mine.seat, team_.from_row(ranks.values[j / axis::members], j));
+      const Vectors to = V_.moved(mine.seat, places.values[j]);
       repeat<rows::row_axis::slots>([&](int r) {
-        if (rows_.team().stores() && mine.is_real(r)) to.store(mine.first(r), 0, rows_.own({r, 0}, {j, 0}));
+        if (mine.is_real(r)) to.store(mine.first(r), 0, rows_.own({r, 0}, {j, 0}));
       });
     });
   }

@@ -44,18 +44,15 @@ class rescaling {
 /// The rescaling for the elements that a view stores, in every member. The diagonal of a triangle counts as real.
 template <class Scope, class View>
 SMALTI_INLINE auto rescaling_of(Scope scope, View A) {
-  using index = conditional<View::is_static, unsigned, index_t>;
-  const auto rows = static_cast<index>(A.rows());
   unsigned word = 0;
-  SMALTI_UNROLL_BY(16)
-  for (index first = 0; first < rows * A.cols(); first += scope.size()) {
-    const index element = first + scope.rank();
-    const auto i = static_cast<int>(element % max<index>(rows, 1));
-    const auto j = static_cast<int>(element / max<index>(rows, 1));
-    if (j >= A.cols() || !form::stores(View::form, i, j)) continue;
-    const auto a = A.load(i, j);
-    word = max(word, arch::exponent_word(real_part(a)));
-    if (i != j || (View::form & form::triangle) == 0) word = max(word, arch::exponent_word(imag_part(a)));
+  SMALTI_UNROLL_BY(8)
+  for (int j = 0; j < A.cols(); ++j) {
+    for (int first = 0; first < A.rows(); first += scope.size()) {
+      const int i = first + scope.rank();
+      const auto a = i < A.rows() && form::stores(View::form, i, j) ? A.load(i, j) : typename View::scalar(0);
+      word = max(word, arch::exponent_word(real_part(a)));
+      if (i != j || (View::form & form::triangle) == 0) word = max(word, arch::exponent_word(imag_part(a)));
+    }
   }
   using result = rescaling<real_of<typename View::scalar>>;
   if constexpr (Scope::is_grid && Scope::static_size > arch::warp_size) {

@@ -13,7 +13,7 @@ struct keyed {
   int number;
 
   SMALTI_INLINE bool precedes(keyed other) const {
-    return value < other.value || (!(other.value < value) && number < other.number);
+    return number < other.number ? !(other.value < value) : value < other.value;
   }
 };
 

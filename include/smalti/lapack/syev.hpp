@@ -93,8 +93,12 @@ SMALTI_INLINE int diagonalize(Scope scope, Triangle L, Values values, Vectors ve
   return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto system = eigensystem(team, w, V);
     const bool converged = iterate_ql<order, real>(team, system, n);
+    const auto overflows = [&](band_entry<real> at) {
+      return !(arch::abs(scale.undo(at.d)) <= scalar_traits<real>::largest);
+    };
+    const bool is_finite = !overflows(system.at({system.first(overflows), 0, n - 1}));
     system.finish(L, scale);
-    return !scale.is_finite() ? not_finite : converged ? 0 : not_converged;
+    return !is_finite ? not_finite : converged ? 0 : not_converged;
   });
 }
 
@@ -110,8 +114,8 @@ SMALTI_INLINE int diagonalize(Scope scope, Triangle L, Values values, Vectors ve
   SMALTI_DETAIL_REQUIRE_MATCH(syev, V, cols, A, rows)
 
 /// A = V diag(w) V^H, from the lower triangle of A or from sm::upper(A). Writes the eigenvalues to w in ascending
-/// order, and orthonormal eigenvectors to the columns of V. Returns 0; 1 if the triangle is not finite, and then w is
-/// NaN; 2 if the iteration reached its cap; or -i if the extents of argument i do not fit.
+/// order, and orthonormal eigenvectors to the columns of V. Returns 0; 1 if the triangle is not finite (w is then NaN)
+/// or a value overflows; 2 if the iteration reached its cap; or -i if the extents of argument i do not fit.
 template <class Scope, class Matrix, class Values, class Vectors, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int syev(Scope scope, Matrix&& A, Values&& w, Vectors&& V) {
   SMALTI_DETAIL_REQUIRE_SYEV(A, w, V)

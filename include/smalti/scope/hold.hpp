@@ -36,13 +36,15 @@ SMALTI_INLINE auto consult([[maybe_unused]] Team team, Operand A) {
   }
 }
 
-/// A(i, j) = value(i, j), for a matrix that `hold` made of a view.
-template <class Matrix, class Value>
-SMALTI_INLINE void assign(Matrix& A, Value value) {
+/// Copies the elements that a view stores into what `hold` made of another view.
+template <class Matrix, class View>
+SMALTI_INLINE void load_into(Matrix& A, View from) {
   if constexpr (decltype(A.team())::is_grid) {
-    A.template for_stored<form::general>([&](place i, place j) { A.set_own(i, j, value(i.index, j.index)); });
+    A.load(from);
   } else {
-    A.update(cells(every(), every()), [&](place i, place j, auto /*old*/) { return value(i.index, j.index); });
+    A.update(cells(every(), every()), [&](place i, place j, typename View::scalar old) {
+      return form::stores(View::form, i.index, j.index) ? from.load(i.index, j.index) : old;
+    });
   }
 }
 

@@ -24,7 +24,7 @@ SMALTI_INLINE void sweep_within(Step k, Body& body) {
 // gets short loops, each of which passes its own type of step and thereby has a copy of the (generic) body to itself.
 SMALTI_INLINE constexpr int groups_in_a_loop([[maybe_unused]] int slots) {
 #ifdef __CUDA_ARCH__
-  return max(640 / max(slots, 40), 4);
+  return slots > 400 ? max(1280 / slots, 1) : max(640 / max(slots, 40), 4);
 #else
   return 1 << 16;
 #endif

@@ -1,0 +1,63 @@
+#include <cmath>
+
+#include "support/orthogonal.hpp"
+
+namespace support {
+namespace {
+
+using routine::gesvd;
+
+subject serial() { return in_kernel<gesvd, float, sm::thread, any_size>(); }
+
+SMALTI_EXECUTOR_SUITE(Gesvd);
+
+TEST_P(Gesvd, RunTimeSizes) {
+  const std::vector<subject> all{
+      serial(),
+      in_kernel<gesvd, complex_double, unsynced<sm::block<>>, any_size, as::padded, as::row_major, as::padded>()};
+  check(where(), all, {{0, 1, 2}, {1, 1, 1}, {1, 1, 4}, {3, 1, 5}, {7, 1, 4}});
+  check_at_random(where(), {serial()}, 16, 4);
+  check_block_shapes(where(), all, {4, 1, 3});
+  check_mismatches(where(), all);
+  verify(where(), serial(), wide ? extents{260, 1, 130} : extents{30, 1, 24}, {});
+}
+
+TEST_P(Gesvd, StaticSizes) {
+  check(where(), {in_kernel<gesvd, float, sm::thread, size<3, 1, 3>>(),
+                  in_kernel<gesvd, complex_float, sm::lanes<8>, size<5, 1, 9>>()});
+  verify(where(), in_kernel<gesvd, double, sm::warp, size<18, 1, 18>>(), {}, {}, 5);
+  verify(where(), in_kernel<gesvd, double, sm::block<128>, size<50, 1, 33>>(), {}, {}, 1);
+}
+
+TEST_P(Gesvd, RepeatedValuesSignsAndExtremeScales) {
+  const dense falling = diagonal_matrix(column({3, 2, 1}));
+  for (const subject& tested : {serial(), in_kernel<gesvd, float, sm::thread, size<3, 1, 3>>()}) {
+    for (const dense& A : {scaled(identity(3), 2), scaled(identity(3), -1), diagonal_matrix(column({1, -1, 0})),
+                           filled(3, 3, 0), filled(3, 3, 1), filled(3, 3, 1e38), scaled(falling, 1e-25),
+                           scaled(falling, 1e25), by_rows({{1, 2, 3}, {4, 5, 6}, {0, 0, 0}})}) {
+      check_problem(where(), tested, A);
+    }
+    const dense nearly_singular = by_rows({{1, 1, 0}, {1, 1.0001, 0}, {0, 0, 1}});
+    EXPECT_NEAR(check_problem(where(), tested, nearly_singular).operands[2](2), 5e-5, 1e-6);
+    EXPECT_EQ(execute_one(where(), tested, {filled(3, 3, 3e38), falling, filled(3, 1, 0), falling}).result, 1);
+  }
+}
+
+TEST_P(Gesvd, SmallValuesOfScaledColumnsKeepTheirDigits) {
+  generator draw(precision::f32, 1);
+  const dense scales = diagonal_matrix(column({1e-6, 1, 1e-9}));
+  const dense A = rounded(product(draw.conditioned(3, 4), scales), precision::f32);
+  for (const subject& tested : {serial(), in_kernel<gesvd, float, sm::thread, size<3, 1, 3>>()}) {
+    const dense sigma = check_problem(where(), tested, A).operands[2];
+    for (int k = 0; k < 3; ++k) EXPECT_NEAR(sigma(k) / singular_values(A)(k), 1, 1e-5);
+  }
+}
+
+TEST_P(Gesvd, Batched) {
+  const subject shared_warp = from_host<gesvd, float, size<9, 1, 9>>();
+  check(where(), {shared_warp, from_host<gesvd, double, size<2, 1, 5>, as::pointers>()});
+  if (where().is_gpu() || where().kind == target::random) check_repeatable(where(), {shared_warp});
+}
+
+}  // namespace
+}  // namespace support

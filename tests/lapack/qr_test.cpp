@@ -1,0 +1,91 @@
+#include <cfloat>
+#include <cmath>
+
+#include "support/orthogonal.hpp"
+
+namespace support {
+namespace {
+
+using routine::adjoint_ormqr;
+using routine::gels;
+using routine::geqrf;
+using routine::orgqr;
+using routine::ormqr;
+
+const std::vector<extents> shapes{{0, 1, 2}, {3, 1, 0}, {1, 1, 1}, {2, 2, 5}, {9, 3, 4}, {12, 1, 12}};
+
+SMALTI_EXECUTOR_SUITE(Qr);
+
+TEST_P(Qr, FactorsAtRunTimeSizes) {
+  const std::vector<subject> all{in_kernel<geqrf, float, sm::thread, any_size>(),
+                                 in_kernel<geqrf, complex_float, sm::lanes<4>, any_size, as::padded>(),
+                                 in_kernel<geqrf, double, sm::block<>, any_size, as::row_major, as::padded>()};
+  check(where(), all, shapes);
+  check_at_random(where(), all, 20, 2);
+  check_block_shapes(where(), all, {7, 1, 5});
+  check_mismatches(where(), all);
+  verify(where(), all[0], {260, 1, 130}, {}, 1);
+}
+
+TEST_P(Qr, FactorsInRegisters) {
+  check(where(), {in_kernel<geqrf, double, sm::thread, size<3, 1, 5>>(),
+                  in_kernel<geqrf, complex_double, sm::lanes<8>, size<7, 1, 6>, as::tile>(),
+                  in_kernel<geqrf, float, sm::warp, size<40, 1, 3>>(),
+                  in_kernel<geqrf, float, sm::block<64>, size<18, 1, 19>, as::tile>()});
+}
+
+TEST_P(Qr, ColumnsAtTheEndsOfTheRange) {
+  for (const subject& tested :
+       {in_kernel<geqrf, float, sm::thread, any_size>(), in_kernel<geqrf, float, sm::lanes<2>, size<2, 1, 1>>()}) {
+    EXPECT_FLOAT_EQ(std::abs(check_problem(where(), tested, column({0.75 * FLT_MAX, 1})).operands[0](0)),
+                    0.75F * FLT_MAX);
+    EXPECT_FLOAT_EQ(check_problem(where(), tested, column({3e-30, 4e-30})).operands[0](0), -5e-30F);
+    EXPECT_EQ(check_problem(where(), tested, column({-2, 0})).operands[1](0), 0);  // As LAPACK, it does not reflect.
+  }
+}
+
+TEST_P(Qr, FormsQ) {
+  check(where(), {in_kernel<orgqr, complex_float, sm::block<>, any_size>()}, shapes);
+  check(where(), {in_kernel<orgqr, double, sm::lanes<8>, size<9, 3, 9>, as::tile>(),
+                  in_kernel<orgqr, float, sm::thread, size<5, 1, 3>>()});
+}
+
+TEST_P(Qr, AppliesQAndItsAdjoint) {
+  const std::vector<subject> all{
+      in_kernel<ormqr, double, sm::lanes<16>, any_size, as::padded, as::padded, as::transposed>(),
+      in_kernel<adjoint_ormqr, complex_float, sm::block<>, any_size>()};
+  check(where(), all, shapes);
+  check_mismatches(where(), all);
+  check(where(), {in_kernel<ormqr, complex_double, sm::lanes<4>, size<6, 3, 4>, as::tile, as::packed, as::tile>(),
+                  in_kernel<adjoint_ormqr, float, sm::warp, size<20, 2, 7>>()});
+}
+
+TEST_P(Qr, LeastSquaresAndLeastNorm) {
+  const std::vector<subject> all{in_kernel<gels, complex_float, unsynced<sm::block<>>, any_size>()};
+  check(where(), all, shapes);
+  check_mismatches(where(), all);
+  check(where(), {in_kernel<gels, double, sm::warp, size<14, 1, 6>>()});
+}
+
+TEST_P(Qr, Batched) {
+  const subject factor = from_host<geqrf, float, size<12, 1, 12>>();
+  check(where(), {factor, from_host<orgqr, complex_float, size<5, 2, 4>, as::pointers>(),
+                  from_host<adjoint_ormqr, double, size<7, 2, 3>>(), from_host<gels, float, size<6, 2, 13>>()});
+  check_repeatable(where(), {factor});
+}
+
+TEST_P(Qr, HostRefusesOperandsThatDoNotFit) {
+  const buffer<float> memory(where(), 64);
+  float* p = memory.data();
+  const auto refuses = [&](const char* words, auto call) {
+    return refused(run_on(where(), call), sm::status_code::invalid_problem, words);
+  };
+  EXPECT_TRUE(refuses("geqrf: tau is 3 x 1, but must be 2 x 1",
+                      [&](auto e) { return sm::geqrf(e, sm::matrix<3, 2>(p), sm::vector(p + 9, 3)); }));
+  EXPECT_TRUE(
+      refuses("orgqr: tau is 3 x 1", [&](auto e) { return sm::orgqr(e, sm::matrix<3, 2>(p), sm::vector(p + 9, 3)); }));
+  EXPECT_TRUE(memory.untouched());
+}
+
+}  // namespace
+}  // namespace support

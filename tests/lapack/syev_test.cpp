@@ -1,0 +1,76 @@
+#include <cmath>
+
+#include "support/orthogonal.hpp"
+
+namespace support {
+namespace {
+
+using routine::syev;
+
+subject serial() { return in_kernel<syev, float, sm::thread, any_size>(); }
+
+SMALTI_EXECUTOR_SUITE(Syev);
+
+TEST_P(Syev, RunTimeSizes) {
+  const std::vector<subject> all{
+      serial(),
+      in_kernel<syev, complex_double, sm::lanes<4>, any_size, as::upper | as::padded, as::padded, as::row_major>(),
+      in_kernel<syev, double, unsynced<sm::block<>>, any_size>()};
+  check(where(), all, {{0}, {1}, {2}, {6}});
+  check_at_random(where(), all, 12, 1);
+  check_block_shapes(where(), all, {3});
+  check_mismatches(where(), all);
+  verify(where(), serial(), {wide ? 260 : 40}, {});
+}
+
+TEST_P(Syev, StaticSizes) {
+  check(where(), {in_kernel<syev, float, sm::thread, size<3>>(),
+                  in_kernel<syev, complex_float, sm::lanes<8>, size<7>, as::upper>(),
+                  in_kernel<syev, double, sm::block<>, size<5>>()});
+  verify(where(), in_kernel<syev, float, sm::warp, size<18>>(), {}, {}, 5);
+  verify(where(), in_kernel<syev, double, sm::block<128>, size<35>>(), {}, {}, 1);
+}
+
+TEST_P(Syev, RepeatedValuesAndExtremeScales) {
+  for (const subject& tested : {serial(), in_kernel<syev, float, sm::thread, size<3>>()}) {
+    for (const dense& A : {identity(3), diagonal_matrix(column({0, 0, 1})), filled(3, 3, 0),
+                           diagonal_matrix(column({3e38, -1e5, 2e30}))}) {
+      EXPECT_EQ(check_problem(where(), tested, A).operands[1], rounded(eigenvalues(A), precision::f32));
+    }
+    for (const double scale : {1e-36, 1.0, 1e38}) check_problem(where(), tested, filled(3, 3, scale));
+    EXPECT_EQ(execute_one(where(), tested, {filled(3, 3, 3e38), filled(3, 1, 0), filled(3, 3, 0)}).result, 1);
+  }
+  const dense w = check_problem(where(), serial(), scaled(by_rows({{2, 1}, {1, 2}}), 1e20)).operands[1];
+  EXPECT_FLOAT_EQ(w(0), 1e20F);
+  EXPECT_FLOAT_EQ(w(1), 3e20F);
+}
+
+// The matrices on which tridiagonal iterations are known to stall or to lose accuracy.
+TEST_P(Syev, StructuredMatrices) {
+  const int n = 21;
+  const auto banded = [&](auto diagonal, auto beside) {
+    return tabulated(n, n, [&](int i, int j) {
+      return i == j ? diagonal(i) : std::abs(i - j) == 1 ? beside(std::min(i, j)) : 0.0;
+    });
+  };
+  const auto one = [](int) { return 1.0; };
+  for (const dense& A :
+       {banded([](int i) { return std::abs(i - 10.0); }, one), banded([](int) { return 0.0; }, one),
+        banded(one, [](int) { return 1.5e-7; }), banded(one, [](int i) { return i % 3 == 2 ? 0.0 : 1.0; }),
+        banded([](int i) { return std::pow(0.01, i); }, [](int i) { return std::pow(0.01, i + 0.5); }),
+        banded([](int i) { return std::pow(0.01, n - i); }, [](int i) { return std::pow(0.01, n - i); }),
+        tabulated(n, n, [](int i, int j) { return 1.0 / (i + j + 1); }),
+        tabulated(n, n, [&](int i, int j) { return i + j == n - 1 ? 1.0 : 0.0; }),
+        filled(n, n, 1) + scaled(identity(n), 1e-6)}) {
+    check_problem(where(), serial(), A);
+  }
+}
+
+TEST_P(Syev, Batched) {
+  const subject shared_warp = from_host<syev, float, size<9>>();
+  check(where(), {shared_warp, from_host<syev, complex_float, size<3>, as::upper | as::pointers>()});
+  if (where().is_gpu() || where().kind == target::random) check_repeatable(where(), {shared_warp});
+}
+
+}  // namespace
+}  // namespace support
