@@ -39,8 +39,8 @@ lint_tidy() {
     libfmt-dev
   local source='\.(cpp|cu)$' needs_cuda='\.cu$|\/gpu\/|^tools\/smalti\/main|^tests\/nvrtc|^examples'
   local flags=(-x c++ -std=c++17 -Wall -Wextra -Iinclude -Itests -Itools/smalti -isystem /usr/include/eigen3
-    -DSMALTI_HAS_SIMULATOR '-DSMALTI_SOURCE_DIR="."' '-DSMALTI_DATA_DIR="data"' -DSMALTI_BENCH_OP=posv
-    -DSMALTI_BENCH_TYPE=float -DSMALTI_BENCH_SIZES=6 -DSMALTI_BENCH_LATENCY_SIZES=6)
+    -DSMALTI_HAS_SIMULATOR '-DSMALTI_SOURCE_DIR="."' '-DSMALTI_DATA_DIR="data"'
+    -DSMALTI_BENCH_TYPE=float -DSMALTI_BENCH_LATENCY_SIZES=6)
   local tidy=(xargs -P "$CMAKE_BUILD_PARALLEL_LEVEL" -I{} clang-tidy --quiet {} -- -fno-caret-diagnostics)
   local toolkit status=0
   if has_program nvcc; then

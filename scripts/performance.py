@@ -7,8 +7,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import performance_compact as compact
 import performance_tables as tables
-from performance_results import InputError, Timing, read_latencies, read_text, read_timings
+from performance_results import REAL_TYPES, InputError, Timing, read_latencies, read_text, read_timings
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -50,10 +51,16 @@ def update(results: Path, page: Path, *, check: bool) -> list[Path]:
         raise InputError(f"{results}: it holds none of {', '.join(path.name for path in paths)}.")
 
     absent = "Not measured."
+    core = [row for row in full if tables.is_core(row)]
+    found = compact.by_case(full)
     parts = {
         "targets": tables.targets(),
-        "summary": tables.summary(full, small, latencies),
-        "throughput": tables.throughput(full) if full else absent,
+        "summary": tables.summary(core, small, latencies),
+        "own targets": compact.summary(found),
+        "throughput": tables.throughput(core) or absent,
+        "with targets": compact.with_targets(found) or absent,
+        "one size": compact.one_size(found) or absent,
+        "others": compact.others(found) or absent,
         "small batches": tables.small_batches(small) if small else absent,
         "run-time sizes": tables.run_time_sizes(general) if general else absent,
         "latency": tables.latency(latencies) if latencies else absent,
@@ -61,7 +68,7 @@ def update(results: Path, page: Path, *, check: bool) -> list[Path]:
     old = new = read_text(page)
     for name, body in parts.items():
         new = replace_part(page, new, name, body)
-    points = tables.plottable(full)
+    points = tables.plottable([*core, *(row for row in full if row.op in compact.PLOTTED and row.type in REAL_TYPES)])
     plots = {
         page.parent / tables.plot_name(op): [row for row in points if row.op == op] for op in tables.ops_of(points)
     }

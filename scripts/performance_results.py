@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-FORMAT_VERSION = 1
-TYPES = ("f32", "f64")
+FORMAT_VERSIONS = (1, 2)
+REAL_TYPES = ("f32", "f64")
+TYPES = (*REAL_TYPES, "c32", "c64")
 SCOPES = ("thread", "warp", "block", "block<128>")
 
 Shape = tuple[int, ...]
@@ -29,7 +30,7 @@ class Timing:
     ours_ns: float
     floor_ns: float
     peer: str
-    peer_ns: float
+    peer_ns: float | None
     gpu: str
 
 
@@ -120,8 +121,8 @@ def checked_line(header: list[str], place: str, row: list[str]) -> Line:
     if any(header[len(row) :]) or any(row[len(header) :]):
         raise InputError(f"{place}: the row has {len(row)} fields, and the header has {len(header)}.")
     line = Line(place, dict(zip(header, row, strict=False)))
-    if "format" in header and line.count("format") != FORMAT_VERSION:
-        raise line.fault("format", f"{FORMAT_VERSION} for this script")
+    if "format" in header and line.count("format") not in FORMAT_VERSIONS:
+        raise line.fault("format", f"at most {max(FORMAT_VERSIONS)} for this script")
     return line
 
 
@@ -141,7 +142,8 @@ def read_timings(path: Path, *, by_batch: bool) -> list[Timing]:
     """Without `by_batch`, a size may have only one batch."""
 
     def parse(line: Line) -> Timing:
-        ours, floor, peer = (line.time(column) for column in ("ours_ns", "floor_ns", "peer_ns"))
+        ours, floor = line.time("ours_ns"), line.time("floor_ns")
+        peer = line.time("peer_ns") if line.text("peer") or line.text("peer_ns") else None
         return Timing(*line.problem(), line.count("batch"), ours, floor, line.text("peer"), peer, line.text("gpu"))
 
     lines = read_lines(path, ("op", "type", "shape", "batch", "ours_ns", "floor_ns", "peer", "peer_ns"))

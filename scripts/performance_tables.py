@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from performance_results import SCOPES, TYPES, Latency, Shape, Timing
+from performance_results import REAL_TYPES, SCOPES, Latency, Shape, Timing
 
 SIZE_BANDS = (16, 32, 64)
 FLOOR_TARGETS = {
@@ -22,14 +22,17 @@ ABSENT = "-"
 
 @dataclass(frozen=True)
 class Score:
-    """A figure, and the most that it should be."""
+    """A figure, and the most that it should be, or the least."""
 
     value: float
     target: float | None
+    at_least: bool = False
 
     @property
     def missed(self) -> bool:
-        return self.target is not None and self.value > self.target and not math.isclose(self.value, self.target)
+        if self.target is None or math.isclose(self.value, self.target):
+            return False
+        return self.value < self.target if self.at_least else self.value > self.target
 
     def cell(self) -> str:
         text = f"{self.value:,}" if isinstance(self.value, int) else figure(self.value)
@@ -38,8 +41,10 @@ class Score:
         return f"**{text}** ✗" if self.missed else f"{text} ✓"
 
 
-def figure(value: float) -> str:
+def figure(value: float | None) -> str:
     """Three significant digits, or all the whole ones."""
+    if value is None:
+        return ABSENT
     return f"{value:,.{max(0, 2 - math.floor(math.log10(value)))}f}"
 
 
@@ -53,12 +58,21 @@ def floor_target(op: str, shape: Shape) -> float | None:
     return next((target for band, target in zip(SIZE_BANDS, FLOOR_TARGETS[op], strict=True) if shape[0] <= band), None)
 
 
+def is_core(row: Timing) -> bool:
+    """Whether the row is held both to the floor and to the vendor."""
+    return row.op in FLOOR_TARGETS and row.type in REAL_TYPES
+
+
 def over_floor(row: Timing) -> Score:
     return Score(row.ours_ns / row.floor_ns, floor_target(row.op, row.shape))
 
 
-def over_peer(row: Timing) -> Score:
-    return Score(row.ours_ns / row.peer_ns, PEER_TARGET)
+def over_peer(row: Timing) -> Score | None:
+    return Score(row.ours_ns / row.peer_ns, PEER_TARGET if is_core(row) else None) if row.peer_ns else None
+
+
+def cell(score: Score | None) -> str:
+    return score.cell() if score else ABSENT
 
 
 def best_cycles(rows: Sequence[Latency]) -> dict[tuple[str, str, Shape], Score]:
@@ -90,8 +104,9 @@ def targets() -> str:
     floors = table(["Time over the floor", *bands], [[op, *map(str, most)] for op, most in FLOOR_TARGETS.items()])
     cycles = ", ".join(f"{most:,} at n = {n}" for n, most in CYCLE_TARGETS.items())
     return (
-        f"{floors}\n\nThose hold at a full batch. At every size and batch, the time is at most {PEER_TARGET} times the "
-        f"vendor's.\n\nOne float posv in shared memory, by a warp or a block, takes at most these cycles: {cycles}."
+        f"{floors}\n\nThose hold at a full batch. At every size and batch, they take at most {PEER_TARGET} times the "
+        f"vendor's time.\n\nOne float posv in shared memory, by a warp or a block, takes at most these cycles: "
+        f"{cycles}."
     )
 
 
@@ -100,8 +115,8 @@ def summary(full: Sequence[Timing], small: Sequence[Timing], latencies: Sequence
 
     def scored(rows: Sequence[Timing], against_floor: bool) -> list[tuple[str, Score]]:
         ordered = sorted(rows, key=lambda row: (row.op, row.type, row.shape, row.batch))
-        score = over_floor if against_floor else over_peer
-        return [(f"{row.op} {row.type} {spell(row.shape)}, batch {row.batch:,}", score(row)) for row in ordered]
+        scores = [(row, over_floor(row) if against_floor else over_peer(row)) for row in ordered]
+        return [(f"{row.op} {row.type} {spell(row.shape)}, batch {row.batch:,}", it) for row, it in scores if it]
 
     best = best_cycles(latencies)
     kinds = {
@@ -135,19 +150,22 @@ def throughput(rows: Sequence[Timing]) -> str:
     for op in ops_of(rows):
         found = {(row.type, row.shape): row for row in rows if row.op == op}
         header = ["n"]
-        for scalar in TYPES:
+        for scalar in REAL_TYPES:
             header += [f"{scalar} ns", "floor", "vendor", "÷ floor", "÷ vendor"]
         body = []
         for shape in shapes_of(found.values()):
             cells = [spell(shape)]
-            for scalar in TYPES:
+            for scalar in REAL_TYPES:
                 if row := found.get((scalar, shape)):
                     times = (row.ours_ns, row.floor_ns, row.peer_ns)
-                    cells += [*map(figure, times), over_floor(row).cell(), over_peer(row).cell()]
+                    cells += [*map(figure, times), over_floor(row).cell(), cell(over_peer(row))]
                 else:
                     cells += [ABSENT] * 5
             body.append(cells)
-        parts += [f"### {op}", f"The vendor's call is {', '.join(sorted({row.peer for row in found.values()}))}."]
+        parts += [
+            f"### {op}",
+            f"The vendor's call is {', '.join(sorted({row.peer for row in found.values()} - {''}))}.",
+        ]
         if op in ops_of(plottable(rows)):
             parts.append(f"![{op}: time over the floor, by size]({plot_name(op)})")
         parts.append(table(header, body))
@@ -163,7 +181,7 @@ def small_batches(rows: Sequence[Timing]) -> str:
     for op in ops_of(rows):
         mine = [row for row in rows if row.op == op]
         cells = {
-            (row.shape, row.type, row.batch): f"{figure(row.ours_ns * row.batch / 1000)} ({over_peer(row).cell()})"
+            (row.shape, row.type, row.batch): f"{figure(row.ours_ns * row.batch / 1000)} ({cell(over_peer(row))})"
             for row in mine
         }
         columns = sorted({(row.type, row.batch) for row in mine})
@@ -179,7 +197,7 @@ def run_time_sizes(rows: Sequence[Timing]) -> str:
             row.op,
             row.type,
             spell(row.shape),
-            *map(figure, (row.ours_ns, row.floor_ns, row.peer_ns, row.ours_ns / row.peer_ns)),
+            *map(figure, (row.ours_ns, row.floor_ns, row.peer_ns, row.peer_ns and row.ours_ns / row.peer_ns)),
         ]
         for row in rows
     )
@@ -193,5 +211,5 @@ def latency(rows: Sequence[Latency]) -> str:
     for op, scalar, shape in sorted({(row.op, row.type, row.shape) for row in rows}):
         score = best.get((op, scalar, shape))
         by_scope = [cycles.get((op, scalar, shape, scope), ABSENT) for scope in SCOPES]
-        body.append([op, scalar, spell(shape), *by_scope, score.cell() if score else ABSENT])
+        body.append([op, scalar, spell(shape), *by_scope, cell(score)])
     return table(["op", "type", "n", *(f"`{scope}`" for scope in SCOPES), "Best warp or block"], body)

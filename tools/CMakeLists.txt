@@ -2,7 +2,7 @@
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS smalti/bench/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS smalti/bench/*.cpp smalti/bench/routines/*.cpp)
 add_library(smalti_bench STATIC EXCLUDE_FROM_ALL ${sources})
 target_include_directories(smalti_bench PUBLIC smalti)
 target_link_libraries(smalti_bench PUBLIC smalti::smalti fmt::fmt Threads::Threads)
@@ -21,10 +21,7 @@ if(NOT SMALTI_TOOLS)
   return()
 endif()
 
-set(SMALTI_BENCH_OPS "gemm,potrf,posv,getrf,gesv,potrs,getrs,trsm,gemv" CACHE STRING "The operations to compile")
-set(SMALTI_BENCH_TYPES "float,double" CACHE STRING "The scalar types to compile")
-set(SMALTI_BENCH_SIZES "" CACHE STRING "The static sizes to compile, such as 6,16, in place of the usual ones")
-set(SMALTI_BENCH_LATENCY_SIZES "" CACHE STRING "The same, for --latency")
+set(SMALTI_BENCH_LATENCY_SIZES "4,6,8,12,16,24,32,48,64" CACHE STRING "The sizes to compile for --latency")
 set(SMALTI_BENCH_FLAGS "" CACHE STRING "More nvcc flags for the benchmark's kernels")
 
 find_package(CLI11 REQUIRED)
@@ -33,28 +30,21 @@ set_target_properties(smalti_command PROPERTIES OUTPUT_NAME smalti)
 target_link_libraries(smalti_command PRIVATE smalti_bench_gpu CLI11::CLI11)
 smalti_add_warnings(smalti_command)
 
-# Compiles a file once more, with these definitions. Its kernels enrol themselves, so they must be linked as objects.
-function(add_instances name source sizes_macro)
-  add_library(${name} OBJECT smalti/bench/${source})
-  target_include_directories(${name} PRIVATE smalti)
+# Kernels enrol themselves, so they must be linked as objects.
+function(add_kernels name)
+  add_library(${name} OBJECT ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tools/smalti)
   target_link_libraries(${name} PRIVATE smalti::smalti)
-  target_compile_definitions(${name} PRIVATE ${ARGN})
-  if(${sizes_macro})
-    string(REGEX REPLACE "[,;]" "\\\\," sizes "${${sizes_macro}}") # nvcc splits its options at bare commas.
-    target_compile_definitions(${name} PRIVATE ${sizes_macro}=${sizes})
-  endif()
   target_compile_options(${name} PRIVATE ${SMALTI_BENCH_FLAGS})
   smalti_add_warnings(${name})
   target_link_libraries(smalti_command PRIVATE ${name})
 endfunction()
 
-add_custom_target(smalti_batched_kernels)
-string(REPLACE , ";" ops "${SMALTI_BENCH_OPS}")
-string(REPLACE , ";" types "${SMALTI_BENCH_TYPES}")
-foreach(type IN LISTS types)
-  foreach(op IN LISTS ops)
-    add_instances(smalti_${op}_${type} instances.cu SMALTI_BENCH_SIZES SMALTI_BENCH_OP=${op} SMALTI_BENCH_TYPE=${type})
-    add_dependencies(smalti_batched_kernels smalti_${op}_${type})
-  endforeach()
-  add_instances(smalti_latency_${type} latency_instances.cu SMALTI_BENCH_LATENCY_SIZES SMALTI_BENCH_TYPE=${type})
+add_subdirectory(smalti/bench/instances)
+
+string(REGEX REPLACE "[,;]" "\\\\," sizes "${SMALTI_BENCH_LATENCY_SIZES}") # nvcc splits its options at bare commas.
+foreach(type float double)
+  add_kernels(smalti_latency_${type} smalti/bench/latency_instances.cu)
+  target_compile_definitions(smalti_latency_${type} PRIVATE SMALTI_BENCH_TYPE=${type}
+                                                            SMALTI_BENCH_LATENCY_SIZES=${sizes})
 endforeach()

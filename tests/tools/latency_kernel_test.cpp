@@ -19,17 +19,15 @@ void expect_right_answer() {
   using kernel = latency_kernel<float, n, Scope, Threads>;
   const job work{&find_routine("posv"), scalar::f32, {n}, 1};
   const problem given = random_pool(work).front();
-  std::vector<std::byte> matrix = encode(given[a], work.type, a);
-  std::vector<std::byte> vector = encode(given[b], work.type, b);
+  std::vector<std::byte> matrix = encode(work, a, given[a]);
+  std::vector<std::byte> vector = encode(work, b, given[b]);
   std::vector<int> info(Threads, -1);
   std::vector<long long> cycles(Threads, -1);
   const smalti::status status = smalti::launch(smalti::simulator{}, {1, Threads, kernel::shared_bytes},
                                                kernel{{matrix.data(), vector.data(), info.data(), cycles.data()}});
   ASSERT_TRUE(status.ok()) << status.message();
 
-  problem result = blank_problem(work);
-  decode(matrix, work.type, a, result[a]);
-  decode(vector, work.type, b, result[b]);
+  const problem result = {decode(work, a, matrix), decode(work, b, vector)};
   EXPECT_NO_THROW(check_item(work, "Smalti", 0, given, result));
   EXPECT_EQ(info, std::vector<int>(Threads, 0));
   EXPECT_EQ(cycles, std::vector<long long>(Threads, 0));

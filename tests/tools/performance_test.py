@@ -15,6 +15,14 @@ FULL = HEADER + "".join(
     f"{case},1000,{ours},10,vendor,100,Test GPU,1\n"
     for case, ours in [("posv,f32,16", 11), ("posv,f32,18", 14), ("posv,f64,96", 50), ("gemm,f32,64x32x8", 30)]
 )
+
+
+def format_2(*rows: str) -> str:
+    """Each row is the case, Smalti's time and the vendor's, if any. The floor is 10."""
+    fields = [[*row.split(), ""][:3] for row in rows]
+    return HEADER + "".join(f"{case},9,{ours},10,{peer and 'v'},{peer},Test GPU,2\n" for case, ours, peer in fields)
+
+
 LATENCY = "op,type,shape,scope,cycles\n" + "".join(
     f"posv,f32,{case}\n" for case in ["6,thread,100", "6,warp,600", "6,block,700", "12,warp,1600", "12,block<128>,1500"]
 )
@@ -75,6 +83,29 @@ class PerformancePage(unittest.TestCase):
         self.assertEqual(self.drawn(), page)
         self.assertEqual(plot.read_bytes(), first)
 
+    @needs_matplotlib
+    def test_a_speed_up_is_on_the_fastest_peer_and_is_judged_in_float(self) -> None:
+        eigen = ["syev,f32,4 5 10", "syev,f32,6 3 18", "syev,f32,8 5 15", "syev,f32,96 50", "syev,f64,6 9 18"]
+        self.save("throughput.csv", format_2(*eigen, "gesvd,f32,32 100 900", "gesvd,f32,64 1100"))
+        page = self.drawn()
+        self.assertIn("| f32 speed-up | 2.00 | **2.43** ✗ | 3.00 ✓ | - |", page)
+        self.assertIn("| f64 speed-up | - | 2.00 | - | - |", page)
+        self.assertIn("| syev | 6 to 64 | speed-up ≥ 3 | 2 | 1 | 6 |", page)
+        self.assertIn("| gesvd | 64 | ÷ n = 32 ≤ 10 | 1 | 0 | 64 |", page)
+        self.assertIn("GLASS", (self.folder / "plots/syev.svg").read_text(encoding="utf-8"))
+        self.assertEqual(self.script("--check").returncode, 0)
+
+    def test_each_routine_is_held_to_its_own_yardstick(self) -> None:
+        solves = ["getrs,f32,8 20 50", "ldlt_solve,f32,8 32", "ldlt_solve,f32,16 40"]
+        self.save("throughput.csv", format_2(*solves, "softmax,f32,8 11", "eig3,f32,3 0.06 6", "posv,c32,4 30 15"))
+        page = self.drawn()
+        self.assertIn("| f32 ÷ getrs | **1.60** ✗ | - |", page)
+        self.assertIn("| f32 ÷ floor | 1.10 ✓ |", page)
+        self.assertIn("| eig3 | f32 | **0.0600** ✗ |", page)
+        self.assertIn("| getrs | f32 | - | 20.0 (2.50) | - |", page)
+        self.assertIn("| posv | c32 | 30.0 (0.500) | - |", page)
+        self.assertNotIn("The misses", page)
+
     def test_check_finds_a_stale_table_and_writes_nothing(self) -> None:
         self.save("small_batches.csv", SMALL)
         page = self.drawn()
@@ -104,8 +135,9 @@ class PerformancePage(unittest.TestCase):
             ":2: ours_ns is '2,100'": SMALL.replace("2100", '"2,100"'),
             ":3: ours_ns is 'nan'": SMALL.replace(",22,", ",nan,"),
             ":3: peer_ns is '0'": SMALL.replace(",20,", ",0,"),
+            ":3: peer_ns is ''": SMALL.replace(",20,", ",,"),
             ":1: the header must name the column floor_ns": SMALL.replace("floor_ns", "floor"),
-            ":2: format is '2'": SMALL.replace("GPU,1", "GPU,2"),
+            ":2: format is '3'": SMALL.replace("GPU,1", "GPU,3"),
             ":3: the same case": SMALL.replace(",128,", ",1,"),
             ":3: the row has 8 fields": SMALL[: SMALL.rindex("0,Test")],
             ":1: no results": HEADER,

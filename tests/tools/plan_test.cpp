@@ -48,6 +48,29 @@ TEST(BenchPlan, AnOperationSkipsTheShapesOfAnother) {
   EXPECT_EQ(planned.notes.size(), 1U);
 }
 
+TEST(BenchPlan, AllIsEveryOperationThatTakesTheType) {
+  EXPECT_EQ(plan_throughput(ask({"all"}, {"f32"}, {"6"}, {})).jobs.size(), routines().size());
+  const plan complex = plan_throughput(ask({"all"}, {"c64"}, {"6"}, {}));
+  EXPECT_FALSE(complex.notes.empty());
+  EXPECT_EQ(complex.jobs.size() + complex.notes.size(), routines().size());
+}
+
+TEST(BenchPlan, ARoutineWithOneSizeIgnoresTheList) {
+  const plan planned = plan_throughput(ask({"eig3"}, {"f32"}, {"6", "8x4"}, {"9"}));
+  EXPECT_EQ(labels(planned), words{"eig3 f32 3, batch 9"});
+}
+
+TEST(BenchPlan, TheNameFollowsTheType) {
+  const plan planned = plan_throughput(ask({"heev", "syev"}, {"f32", "c32"}, {"4"}, {"9"}));
+  EXPECT_EQ(labels(planned), (words{"syev f32 4, batch 9", "heev c32 4, batch 9"}));
+}
+
+TEST(BenchPlan, OnlyAFullBatchMayShrink) {
+  const plan planned = plan_throughput(ask({"syev"}, {"f32"}, {"4"}, {"full", "100000"}));
+  EXPECT_TRUE(planned.jobs.at(0).may_shrink);
+  EXPECT_FALSE(planned.jobs.at(1).may_shrink);
+}
+
 TEST(BenchPlan, EachCaseRunsOnceHoweverItIsSpelled) {
   const plan planned =
       plan_throughput(ask({"gemm", "gesv", "gemm"}, {"f64"}, {"16x16x16", "16", "16x1"}, {"full", "131072"}));
@@ -55,7 +78,7 @@ TEST(BenchPlan, EachCaseRunsOnceHoweverItIsSpelled) {
 }
 
 TEST(BenchPlan, BadListsAreRefusedByName) {
-  expect_refusal("'syev' is not an operation", ask({"syev"}, {}, {}, {}));
+  expect_refusal("'geev' is not an operation", ask({"geev"}, {}, {}, {}));
   expect_refusal("'f16' is not a type", ask({}, {"f16"}, {}, {}));
   for (const std::string size : {"", "0", "-4", "513", "4x", "x4", "4.5", "99999999999"}) {
     expect_refusal("'" + size + "' is not a size", ask({}, {}, {size}, {}));
@@ -65,6 +88,7 @@ TEST(BenchPlan, BadListsAreRefusedByName) {
   }
   expect_refusal("posv does not take the size 8x8x8", ask({"posv"}, {}, {"4", "8x8x8"}, {}));
   expect_refusal("posv does not take the size 8x4x2", ask({"gemm", "posv"}, {}, {"8x4x2"}, {}));
+  expect_refusal("ldlt does not take the type c32", ask({"posv", "ldlt"}, {"c32"}, {}, {}));
   expect_refusal("the limit is 4096", ask({"gemm"}, {"f64"}, {"512"}, {"2049"}));
 }
 
@@ -79,6 +103,8 @@ TEST(BenchPlan, FloorCountsWholeOperandsAndPivots) {
   EXPECT_EQ(bytes("getrf", scalar::f64, {4}), 272U);
   EXPECT_EQ(bytes("gesv", scalar::f32, {4}), 176U);
   EXPECT_EQ(bytes("getrs", scalar::f32, {4, 2}), 144U);
+  EXPECT_EQ(bytes("syev", scalar::c64, {4}), 2U * 256 + 32);
+  EXPECT_EQ(bytes("svd3", scalar::f32, {3}), 120U);
 }
 
 TEST(BenchPlan, LatencyRunsOnlyWhatWasCompiled) {

@@ -1,4 +1,4 @@
-// The benchmark's checks must pass right results and fail wrong ones. The results here come from textbook loops.
+// The benchmark's checks must pass right results and fail wrong ones.
 #include "bench/problems.hpp"
 
 #include <gtest/gtest.h>
@@ -6,102 +6,141 @@
 #include <cmath>
 #include <limits>
 
+#include "bench/errors.hpp"
+#include "textbook_answers.hpp"
+
 namespace bench {
 namespace {
 
-void swap_rows(dense& A, int i, int k) {
-  for (int j = 0; j < A.cols; ++j) std::swap(A(i, j), A(k, j));
-}
-
-void factor_lu(problem& x, bool search = true) {
-  dense& A = x[a];
-  for (int k = 0; k < A.rows; ++k) {
-    int best = k;
-    for (int i = k; search && i < A.rows; ++i) best = std::abs(A(i, k)) > std::abs(A(best, k)) ? i : best;
-    x[pivots](k) = best + 1;
-    swap_rows(A, k, best);
-    for (int i = k + 1; i < A.rows; ++i) {
-      A(i, k) /= A(k, k);
-      for (int j = k + 1; j < A.rows; ++j) A(i, j) -= A(i, k) * A(k, j);
-    }
-  }
-}
-
-void factor_cholesky(dense& A) {
-  for (int j = 0; j < A.rows; ++j) {
-    for (int i = j; i < A.rows; ++i) {
-      for (int k = 0; k < j; ++k) A(i, j) -= A(i, k) * A(j, k);
-      A(i, j) = i == j ? std::sqrt(A(j, j)) : A(i, j) / A(j, j);
-    }
-  }
-}
-
-template <class Triangle>
-void substitute(Triangle element, bool upwards, dense& B) {
-  const auto at = [&](int step) { return upwards ? B.rows - 1 - step : step; };
-  for (int j = 0; j < B.cols; ++j) {
-    for (int i = 0; i < B.rows; ++i) {
-      for (int k = 0; k < i; ++k) B(at(i), j) -= element(at(i), at(k)) * B(at(k), j);
-      B(at(i), j) /= element(at(i), at(i));
-    }
-  }
-}
-
-problem as_stored(const job& work, problem x) {
-  for (const slot which : slots) decode(encode(x[which], work.type, which), work.type, which, x[which]);
-  return x;
-}
-
 problem solved(const job& work, const problem& given) {
   problem x = as_stored(work, given);
-  const std::string_view op = work.op->name;
-  const dense& A = x[a];
-  for (int j = 0; j < x[c].cols; ++j) {
-    for (int i = 0; i < A.rows; ++i) {
-      x[c](i, j) = 0;
-      for (int k = 0; k < A.cols; ++k) x[c](i, j) += A(i, k) * x[b](k, j);
-    }
-  }
-  if (op == "potrf" || op == "posv") factor_cholesky(x[a]);
-  if (op == "getrf" || op == "gesv") factor_lu(x);
-  if (op == "trsm" || op == "potrs" || op == "posv") substitute(A, false, x[b]);
-  if (op == "potrs" || op == "posv") substitute([&](int i, int j) { return A(j, i); }, true, x[b]);
-  if (op == "getrs" || op == "gesv") {
-    for (int i = 0; i < A.rows; ++i) swap_rows(x[b], i, static_cast<int>(x[pivots](i)) - 1);
-    substitute([&](int i, int j) { return i == j ? 1 : A(i, j); }, false, x[b]);
-    substitute(A, true, x[b]);
-  }
+  const auto found = lapack::table.find(work.op->name);
+  (found != lapack::table.end() ? found->second : textbook::table.at(work.op->name))(x);
   return as_stored(work, x);
+}
+
+bool passes(const job& work, const problem& given, const problem& result) {
+  try {
+    check_item(work, "test", 0, given, result);
+    return true;
+  } catch (const job_failure&) {
+    return false;
+  }
+}
+
+/// A problem in double, and its right answer to spoil.
+struct example {
+  job work;
+  problem given = random_pool(work).front();
+  problem result = solved(work, given);
+
+  example(const char* op, const shape& size) : work{&find_routine(op), scalar::f64, size, 1} {}
+  bool fails() const { return !passes(work, given, result); }
+};
+
+void swap_columns(dense& A, int j, int k) {
+  for (int i = 0; i < A.rows; ++i) std::swap(A(i, j), A(i, k));
 }
 
 std::vector<job> small_jobs() {
   std::vector<job> jobs;
   for (const routine& op : routines()) {
-    shape oblong = {7, 3, 5};
-    oblong.resize(op.extents);
-    for (const scalar type : {scalar::f32, scalar::f64}) {
-      for (const shape& size : {shape{1}, shape{18}, oblong}) jobs.push_back({&op, type, size, 1});
+    std::vector<shape> sizes = {{1}, {18}};
+    if (op.sizes.extents > 1) sizes.insert(sizes.end(), {{7, 3, 5}, {3, 7, 5}});
+    if (op.sizes.only != 0) sizes = {{op.sizes.only}};
+    for (shape& size : sizes) {
+      size.resize(std::min(size.size(), op.sizes.extents));
+      for (const scalar type : scalars) {
+        if (!op.is(real_only) || !is_complex(type)) jobs.push_back({&op, type, size, 1});
+      }
     }
   }
   return jobs;
 }
 
+void expect_faults_to_fail(const job& work, const problem& given, const problem& right, slot which) {
+  const operand one = work.operands()[which];
+  if (one.elements() == 0 || one.is_scratch) return;
+  const bool is_int = one.holds == element::integer;
+  real scale = 1;
+  for (const number value : right[which].values) scale = std::max(scale, std::abs(value));
+  const real step = is_int ? 1 : scale * (is_single(work.type) ? 1e-2 : 1e-10);
+  const real poison = is_int ? -1 : std::numeric_limits<real>::quiet_NaN();
+  // A tall least-squares problem leaves junk after its solution.
+  const bool ends_in_junk = work.op->name.substr(0, 4) == "gels" && one.written && !is_int;
+  for (const std::size_t at : {std::size_t{0}, ends_in_junk ? 0 : one.elements() - 1}) {
+    const number value = right[which].values[at];
+    for (const number fault : {value + step, number(poison), number(is_int ? 999 : wrong)}) {
+      problem spoiled = right;
+      spoiled[which].values[at] = fault;
+      EXPECT_FALSE(passes(work, given, spoiled)) << "slot " << which << ", element " << at << " = " << fault;
+    }
+  }
+}
+
 TEST(BenchChecks, PassRightResultsAndFailAFaultInAnyOperand) {
   for (const job& work : small_jobs()) {
     SCOPED_TRACE(work.label());
-    const problem given = random_pool(work).back();
-    const problem right = solved(work, given);
-    EXPECT_NO_THROW(check_item(work, "test", 0, given, right));
-    for (const slot which : slots) {
-      if (right[which].values.empty()) continue;
-      const real last = right[which].values.back();
-      const real nudged = last + (which == pivots ? 1 : work.type == scalar::f32 ? 1e-2 : 1e-10);
-      const real poison = which == pivots ? -1 : std::numeric_limits<real>::quiet_NaN();
-      for (const real value : {nudged, poison, std::numeric_limits<real>::infinity()}) {
-        problem wrong = right;
-        wrong[which].values.back() = value;
-        EXPECT_THROW(check_item(work, "test", 0, given, wrong), job_failure) << "slot " << which << " = " << value;
-      }
+    const std::vector<problem> pool = random_pool(work);
+    for (int i = 0; i < 6; ++i) EXPECT_NO_THROW(check_item(work, "test", i, pool[i], solved(work, pool[i])));
+    for (const slot which : slots) expect_faults_to_fail(work, pool[0], solved(work, pool[0]), which);
+  }
+}
+
+TEST(BenchChecks, FailValuesThatAreOutOfOrder) {
+  example eigen("syev", {5});
+  swap_rows(eigen.result[b], 1, 2);
+  swap_columns(eigen.result[c], 1, 2);
+  EXPECT_TRUE(eigen.fails());
+
+  example svd("gesvd", {5});
+  swap_rows(svd.result[c], 1, 2);
+  for (const slot which : {b, d}) swap_columns(svd.result[which], 1, 2);
+  EXPECT_TRUE(svd.fails());
+
+  example negative("gesvd", {5});
+  negative.result[c](4) *= -1;
+  for (int i = 0; i < 5; ++i) negative.result[b](i, 4) *= -1;
+  EXPECT_TRUE(negative.fails());
+
+  example unpivoted("geqp3", {16});
+  const problem plain = example("geqrf", {16}).result;
+  unpivoted.result = {plain[a], tabulate(16, 1, [](int i, int) { return i + 1; }), plain[b]};
+  EXPECT_TRUE(unpivoted.fails());
+}
+
+TEST(BenchChecks, FailVectorsThatRebuildTheMatrixButAreNotOrthonormal) {
+  example eigen("syev", {5});
+  eigen.result[b] = 0.25 * eigen.result[b];
+  eigen.result[c] = 2 * eigen.result[c];
+  EXPECT_TRUE(eigen.fails());
+
+  for (const slot which : {b, d}) {
+    example svd("gesvd", {7, 3});
+    svd.result[c] = 0.5 * svd.result[c];
+    svd.result[which] = 2 * svd.result[which];
+    EXPECT_TRUE(svd.fails());
+  }
+}
+
+TEST(BenchChecks, FailASolutionThatIsNotTheLeast) {
+  example wide("gels", {3, 7});
+  problem square = {corner(wide.given[a], 3, 3), dense(3, 1), corner(wide.given[c], 3, 1)};
+  lapack::gels(square, c);
+  wide.result[c] = corner(square[c], 7, 1);
+  EXPECT_TRUE(wide.fails());
+}
+
+TEST(BenchChecks, FailAReflectionAndARotationThatIsOnlyStationary) {
+  example rotation("closest_rotation", {3});
+  const auto diagonal = [](real p, real q, real r) {
+    return tabulate(3, 3, [&](int i, int j) { return i == j ? std::array{p, q, r}[i] : 0; });
+  };
+  rotation.given[a] = diagonal(3, 2, -1);
+  for (const real second : {1, -1}) {
+    for (const real third : {1, -1}) {
+      rotation.result = {rotation.given[a], diagonal(1, second, third)};
+      EXPECT_EQ(rotation.fails(), second < 0 || third < 0);
     }
   }
 }
@@ -110,7 +149,7 @@ TEST(BenchChecks, FailAProductOfInputsCutToTenBits) {
   const job work{&find_routine("gemm"), scalar::f32, {128}, 1};
   const problem given = as_stored(work, random_pool(work).front());
   problem coarse = given;
-  for (real& value : coarse[a].values) value = std::round(value * 2048) / 2048;
+  for (number& value : coarse[a].values) value = std::round(value.real() * 2048) / 2048;
   problem result = solved(work, coarse);
   result[a] = given[a];
   EXPECT_THROW(check_item(work, "test", 0, given, result), job_failure);
@@ -119,13 +158,14 @@ TEST(BenchChecks, FailAProductOfInputsCutToTenBits) {
 TEST(BenchChecks, LuInputsNeedPivotingAndLuWithoutItFails) {
   const job work{&find_routine("getrf"), scalar::f64, {16}, 1};
   const problem given = random_pool(work).front();
-  const dense chosen = solved(work, given)[pivots];
+  const dense chosen = solved(work, given)[b];
   int swaps = 0;
-  for (int i = 0; i < chosen.rows; ++i) swaps += chosen(i) != i + 1 ? 1 : 0;
+  for (int i = 0; i < chosen.rows; ++i) swaps += chosen.index(i) != i + 1 ? 1 : 0;
   EXPECT_GE(swaps, 8);
 
   problem unpivoted = given;
-  factor_lu(unpivoted, false);
+  lapack::eliminate(unpivoted);
+  unpivoted[b] = tabulate(16, 1, [](int i, int) { return i + 1; });
   EXPECT_THROW(check_item(work, "test", 0, given, unpivoted), job_failure);
 }
 

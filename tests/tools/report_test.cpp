@@ -52,15 +52,17 @@ TEST_F(BenchReport, TextIsQuotedOnlyWhereNeeded) {
 TEST_F(BenchReport, ThroughputColumnsKeepTheirOrderAndFourDigits) {
   const job work{&find_routine("gemm"), scalar::f64, {64, 32, 8}, 128};
   EXPECT_EQ(csv_line(throughput_header()),
-            "op,type,shape,batch,ours_ns,floor_ns,peer,peer_ns,over_floor,over_peer,path\n");
-  EXPECT_EQ(csv_line(throughput_row(work, {2.5, 0.03125, "vendor", 125000}, false)),
-            "gemm,f64,64x32x8,128,2.500,0.03125,vendor,125000,80.000,0.000,run-time\n");
+            "op,type,shape,batch,ours_ns,floor_ns,peer,peer_ns,over_floor,over_peer,path,ours_items,peer_items\n");
+  EXPECT_EQ(csv_line(throughput_row(work, {2.5, 0.03125, "vendor", 125000, 128, 64, {}}, false)),
+            "gemm,f64,64x32x8,128,2.500,0.03125,vendor,125000,80.000,0.000,run-time,128,64\n");
+  EXPECT_EQ(csv_line(throughput_row(work, {2.5, 0.03125, "", 0, 128, 0, {}}, true)),
+            "gemm,f64,64x32x8,128,2.500,0.03125,,,80.000,,static,128,\n");
 }
 
 TEST_F(BenchReport, SuccessReplacesTheFileThroughALink) {
   fs::create_symlink(target, folder / "link.csv");
   EXPECT_TRUE(run(folder / "link.csv", {passing("first")}));
-  EXPECT_EQ(contents(target), "name,gpu,format\nfirst,\"GPU, large\",1\n");
+  EXPECT_EQ(contents(target), "name,gpu,format\nfirst,\"GPU, large\",2\n");
   EXPECT_FALSE(fs::exists(partial));
   EXPECT_EQ(table.str(), "GPU, large\n name\nfirst\n");
   EXPECT_EQ(progress.str(), "[1/1] first\n");
@@ -69,7 +71,7 @@ TEST_F(BenchReport, SuccessReplacesTheFileThroughALink) {
 TEST_F(BenchReport, AWrongResultKeepsTheOldFileAndTheOtherRows) {
   EXPECT_FALSE(run(target, {failing<job_failure>(), passing("next")}));
   EXPECT_EQ(contents(target), "old");
-  EXPECT_EQ(contents(partial), "name,gpu,format\nnext,\"GPU, large\",1\n");
+  EXPECT_EQ(contents(partial), "name,gpu,format\nnext,\"GPU, large\",2\n");
   EXPECT_NE(progress.str().find("FAILED bad: it broke."), std::string::npos);
 
   EXPECT_TRUE(run(target, {passing("later")}));

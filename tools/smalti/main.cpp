@@ -27,9 +27,9 @@ void add_bench(CLI::App& app) {
 
   std::string names;
   for (const bench::routine& op : bench::routines()) names += fmt::format("{}{}", names.empty() ? "" : ", ", op.name);
-  add_list("operations", asked->ops, names + " (default: gemm, potrf, posv, getrf, gesv)");
+  add_list("operations", asked->ops, "all, or any of " + names + " (default: gemm, potrf, posv, getrf, gesv)");
   add_list("--op", asked->ops, "The operations, as an option");
-  add_list("--type", asked->types, "f32, f64 (default: both)");
+  add_list("--type", asked->types, "f32, f64, c32, c64 (default: f32, f64)");
   add_list("--size", asked->sizes,
            fmt::format("Such as 6,16,64x32x8, with extents up to {} (default: 16 sizes from 3 to 128)",
                        bench::largest_extent));

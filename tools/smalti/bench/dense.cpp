@@ -1,104 +1,90 @@
 #include "bench/dense.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <utility>
 
 namespace bench {
-namespace {
 
-template <class Element>
-dense tabulate(int rows, int cols, Element element) {
-  dense result(rows, cols);
-  for (int j = 0; j < cols; ++j) {
-    for (int i = 0; i < rows; ++i) result(i, j) = element(i, j);
-  }
-  return result;
+bool is_real(const dense& A) {
+  return std::all_of(A.values.begin(), A.values.end(), [](number z) { return z.imag() == 0; });
 }
 
-template <class Term>
-real sum(int terms, Term term) {
-  real total = 0;
-  for (int k = 0; k < terms; ++k) total += term(k);
-  return total;
+dense filled(int rows, int cols, number value) {
+  return tabulate(rows, cols, [&](int, int) { return value; });
 }
 
-/// The largest term. std::max alone would drop a NaN, and so pass a poisoned output.
-template <class Term>
-real worst(int terms, Term term) {
-  real largest = 0;
-  for (int k = 0; k < terms; ++k) {
-    const real value = term(k);
-    if (std::isnan(value)) return std::numeric_limits<real>::infinity();
-    largest = std::max(largest, value);
-  }
-  return largest;
+dense single(number value) { return filled(1, 1, value); }
+
+dense identity(int n) {
+  return tabulate(n, n, [](int i, int j) { return i == j ? 1 : 0; });
 }
 
-real relative(real error, real scale) { return error == 0 ? 0 : error / scale; }
+dense not_numbers(const dense& A) { return filled(A.rows, A.cols, std::numeric_limits<real>::quiet_NaN()); }
 
-real column_norm(const dense& A, int j) {
-  return sum(A.rows, [&](int i) { return std::abs(A(i, j)); });
+dense corner(const dense& A, int rows, int cols) {
+  return tabulate(rows, cols, [&](int i, int j) { return i < A.rows && j < A.cols ? A(i, j) : 0; });
 }
 
-real norm(const dense& A) {
-  return worst(A.cols, [&](int j) { return column_norm(A, j); });
+dense lower_triangle(const dense& A) {
+  return tabulate(A.rows, A.cols, [&](int i, int j) { return i >= j ? A(i, j) : 0; });
 }
 
-/// C - A B
-dense remainder(const dense& A, const dense& B, const dense& C) {
-  return tabulate(C.rows, C.cols,
-                  [&](int i, int j) { return C(i, j) - sum(A.cols, [&](int k) { return A(i, k) * B(k, j); }); });
+dense upper_triangle(const dense& A) {
+  return tabulate(A.rows, A.cols, [&](int i, int j) { return i <= j ? A(i, j) : 0; });
 }
 
-}  // namespace
-
-dense lower_triangle(dense A) {
-  for (int j = 0; j < A.cols; ++j) {
-    for (int i = 0; i < j; ++i) A(i, j) = 0;
-  }
-  return A;
+dense unit_lower_triangle(const dense& A) {
+  return tabulate(A.rows, A.cols, [&](int i, int j) { return i > j ? A(i, j) : number(i == j ? 1 : 0); });
 }
 
-dense from_cholesky(const dense& factor) {
-  return tabulate(factor.rows, factor.cols, [&](int i, int j) {
-    return sum(std::min(i, j) + 1, [&](int k) { return factor(i, k) * factor(j, k); });
+dense hermitian(const dense& A) {
+  return tabulate(A.rows, A.cols, [&](int i, int j) {
+    if (i == j) return number(A(i, i).real());
+    return i > j ? A(i, j) : std::conj(A(j, i));
   });
 }
 
-dense from_lu(const dense& factors, const dense& row_swaps) {
-  const int n = factors.rows;
-  dense A = tabulate(n, n, [&](int i, int j) {
-    return sum(std::min(i, j) + 1, [&](int k) { return (k == i ? 1 : factors(i, k)) * factors(k, j); });
-  });
-  for (int i = n - 1; i >= 0; --i) {
-    if (row_swaps(i) <= i || row_swaps(i) > n) {
-      return tabulate(n, n, [](int, int) { return std::numeric_limits<real>::quiet_NaN(); });
-    }
-    for (int j = 0; j < n; ++j) std::swap(A(i, j), A(static_cast<int>(row_swaps(i)) - 1, j));
-  }
-  return A;
+dense transposed(const dense& A) {
+  return tabulate(A.cols, A.rows, [&](int i, int j) { return A(j, i); });
 }
 
-real product_error(const dense& A, const dense& B, const dense& C) {
-  const dense R = remainder(A, B, C);
-  return worst(C.cols, [&](int j) {
-    return worst(C.rows, [&](int i) {
-      return relative(std::abs(R(i, j)), sum(A.cols, [&](int k) { return std::abs(A(i, k) * B(k, j)); }));
+dense adjoint(const dense& A) {
+  return tabulate(A.cols, A.rows, [&](int i, int j) { return std::conj(A(j, i)); });
+}
+
+dense magnitudes(const dense& A) {
+  return tabulate(A.rows, A.cols, [&](int i, int j) { return magnitude(A(i, j)); });
+}
+
+void swap_rows(dense& A, int i, int k) {
+  for (int j = 0; j < A.cols; ++j) std::swap(A(i, j), A(k, j));
+}
+
+dense operator+(const dense& A, const dense& B) {
+  return tabulate(A.rows, A.cols, [&](int i, int j) { return A(i, j) + B(i, j); });
+}
+
+dense operator-(const dense& A, const dense& B) {
+  return tabulate(A.rows, A.cols, [&](int i, int j) { return A(i, j) - B(i, j); });
+}
+
+dense operator*(number factor, const dense& A) {
+  return tabulate(A.rows, A.cols, [&](int i, int j) { return factor * A(i, j); });
+}
+
+// Products take most of the checks' time, so they read both factors down their columns, and skip imaginary zeros.
+dense operator*(const dense& A, const dense& B) {
+  const dense rows = transposed(A);
+  const auto sums = [&](auto part) {
+    return tabulate(A.rows, B.cols, [&](int i, int j) {
+      decltype(part(number{})) total = 0;
+      for (int k = 0; k < A.cols; ++k) total += part(rows(k, i)) * part(B(k, j));
+      return total;
     });
-  });
-}
-
-real factor_error(const dense& A, const dense& rebuilt) {
-  const dense R = tabulate(A.rows, A.cols, [&](int i, int j) { return rebuilt(i, j) - A(i, j); });
-  return relative(norm(R), A.rows * norm(A));
-}
-
-real solve_error(const dense& A, const dense& X, const dense& B) {
-  const dense R = remainder(A, X, B);
-  const real scale = norm(A);
-  return worst(B.cols, [&](int j) { return relative(column_norm(R, j), scale * column_norm(X, j)); });
+  };
+  if (is_real(A) && is_real(B)) return sums([](number z) { return z.real(); });
+  return sums([](number z) { return z; });
 }
 
 }  // namespace bench

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <type_traits>
 
 #include <smalti/core/status.hpp>
 
@@ -11,17 +12,32 @@ struct CUstream_st;
 
 namespace bench {
 
-enum class scalar { f32, f64 };
+enum class scalar { f32, f64, c32, c64 };
+inline constexpr std::array<scalar, 4> scalars = {scalar::f32, scalar::f64, scalar::c32, scalar::c64};
+
+constexpr bool is_single(scalar type) { return type == scalar::f32 || type == scalar::c32; }
+constexpr bool is_complex(scalar type) { return type == scalar::c32 || type == scalar::c64; }
+
+/// Any type that is not a real one is a pair of them.
+template <class T>
+inline constexpr scalar scalar_of = sizeof(T) == 2 * sizeof(float) ? scalar::c32 : scalar::c64;
+template <>
+inline constexpr scalar scalar_of<float> = scalar::f32;
+template <>
+inline constexpr scalar scalar_of<double> = scalar::f64;
 
 template <class T>
-inline constexpr scalar scalar_of = sizeof(T) == sizeof(float) ? scalar::f32 : scalar::f64;
+using real_of = std::conditional_t<is_single(scalar_of<T>), float, double>;
 
-/// The place of each operand in a problem. Pivots are ints; the others have the problem's scalar type.
-enum slot : std::size_t { a, b, c, pivots };
-inline constexpr std::array<slot, 4> slots = {a, b, c, pivots};
+/// The operands of a problem, in the order in which Smalti's call takes them.
+enum slot : std::size_t { a, b, c, d, e };
+inline constexpr std::array<slot, 5> slots = {a, b, c, d, e};
 
 template <class T>
 using per_slot = std::array<T, slots.size()>;
+
+/// What an operand holds: the problem's scalar type, the real one of that precision, or ints.
+enum class element { scalar, real, integer };
 
 /// A packed column-major matrix. One that the routine does not take has no elements.
 struct operand {
@@ -29,9 +45,19 @@ struct operand {
   int cols = 0;
   bool read = false;
   bool written = false;
+  element holds = element::scalar;
+  bool is_scratch = false;  // Written, but not a result
 
   std::size_t elements() const { return static_cast<std::size_t>(rows) * static_cast<std::size_t>(cols); }
+
+  /// The numbers in an element.
+  std::size_t parts(scalar type) const { return is_complex(type) && holds == element::scalar ? 2 : 1; }
 };
+
+/// The scalar arguments of the entrywise routines.
+namespace constants {
+inline constexpr float alpha = 0.75F, beta = -1.5F, cosine = 0.6F, sine = 0.8F;
+}  // namespace constants
 
 /// `count` problems in device memory, one after another.
 struct device_batch {

@@ -3,10 +3,6 @@
 
 #include "bench/latency_kernel.hpp"
 
-#ifndef SMALTI_BENCH_LATENCY_SIZES
-#define SMALTI_BENCH_LATENCY_SIZES 4, 6, 8, 12, 16, 24, 32, 48, 64
-#endif
-
 namespace sm = smalti;
 
 namespace bench {

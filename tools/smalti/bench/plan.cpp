@@ -30,13 +30,23 @@ std::optional<int> parse_count(std::string_view text, int largest) {
   return value;
 }
 
-const routine* parse_op(std::string_view text) { return &find_routine(text); }
+std::vector<const routine*> parse_ops(const words& list, const words& otherwise) {
+  std::vector<const routine*> ops;
+  for (const std::string& word : list.empty() ? otherwise : list) {
+    if (word == "all") {
+      for (const routine& op : routines()) ops.push_back(&op);
+    } else {
+      ops.push_back(&find_routine(word));
+    }
+  }
+  return ops;
+}
 
 scalar parse_type(std::string_view text) {
-  for (const scalar type : {scalar::f32, scalar::f64}) {
+  for (const scalar type : scalars) {
     if (text == name_of(type)) return type;
   }
-  throw std::runtime_error(fmt::format("'{}' is not a type. Choose from f32, f64.", text));
+  throw std::runtime_error(fmt::format("'{}' is not a type. Choose from f32, f64, c32, c64.", text));
 }
 
 shape parse_shape(std::string_view text) {
@@ -64,27 +74,35 @@ std::optional<int> parse_batch(std::string_view text) {
 
 std::vector<scalar> parse_types(const request& asked) { return parse_all(asked.types, {"f32", "f64"}, parse_type); }
 
-bool takes(const routine& op, const shape& size) { return size.size() == 1 || size.size() == op.extents; }
+bool takes(const routine& op, const shape& size) {
+  return op.sizes.only != 0 || size.size() == 1 || size.size() == op.sizes.extents;
+}
+
+bool takes(const routine& op, scalar type) { return !(op.is(real_only) && is_complex(type)); }
 
 std::string misfit(const routine& op, const shape& size) {
   return fmt::format("{} does not take the size {}: write one number{}.", op.name, name_of(size),
-                     op.extents == 1 ? "" : fmt::format(", or {} joined by x", op.extents));
+                     op.sizes.extents == 1 ? "" : fmt::format(", or {} joined by x", op.sizes.extents));
 }
 
-/// One list of sizes serves all operations, so each may skip some. It is a mistake if a word then has no effect.
-words skipped_sizes(const std::vector<const routine*>& ops, const std::vector<shape>& sizes) {
-  words notes;
+std::string misfit(const routine& op, scalar type) {
+  return fmt::format("{} does not take the type {}: it is for real numbers.", op.name, name_of(type));
+}
+
+/// One list of sizes or types serves all operations, so each may skip some. It is a mistake if a word then has no
+/// effect, but `all` may stand for operations that skip the whole list.
+template <class Value>
+void note_skipped(const std::vector<const routine*>& ops, bool is_all, const std::vector<Value>& values, words& notes) {
   for (const routine* op : ops) {
-    for (const shape& size : sizes) {
-      if (takes(*op, size)) continue;
-      if (std::none_of(ops.begin(), ops.end(), [&](const routine* other) { return takes(*other, size); }) ||
-          std::none_of(sizes.begin(), sizes.end(), [&](const shape& other) { return takes(*op, other); })) {
-        throw std::runtime_error(misfit(*op, size));
-      }
-      notes.push_back(fmt::format("{} skips the size {}, which is not one of its shapes.", op->name, name_of(size)));
+    const auto op_takes = [&](const Value& other) { return takes(*op, other); };
+    const bool is_idle = !is_all && std::none_of(values.begin(), values.end(), op_takes);
+    for (const Value& value : values) {
+      if (op_takes(value)) continue;
+      const auto takes_value = [&](const routine* other) { return takes(*other, value); };
+      if (is_idle || std::none_of(ops.begin(), ops.end(), takes_value)) throw std::runtime_error(misfit(*op, value));
+      notes.push_back(fmt::format("{} skips {}, which it does not take.", op->name, name_of(value)));
     }
   }
-  return notes;
 }
 
 void check_memory(const job& work) {
@@ -99,21 +117,24 @@ void check_memory(const job& work) {
 }  // namespace
 
 plan plan_throughput(const request& asked) {
-  const auto ops = parse_all(asked.ops, {"gemm", "potrf", "posv", "getrf", "gesv"}, parse_op);
+  const auto ops = parse_ops(asked.ops, {"gemm", "potrf", "posv", "getrf", "gesv"});
   const auto types = parse_types(asked);
   const auto sizes = parse_all(
       asked.sizes, {"3", "4", "6", "7", "8", "12", "14", "16", "18", "24", "32", "37", "48", "64", "96", "128"},
       parse_shape);
   const auto batches = parse_all(asked.batches, {"full"}, parse_batch);
 
-  plan result{{}, skipped_sizes(ops, sizes)};
+  plan result;
+  const bool is_all = std::count(asked.ops.begin(), asked.ops.end(), "all") > 0;
+  note_skipped(ops, is_all, types, result.notes);
+  note_skipped(ops, is_all, sizes, result.notes);
   std::set<std::string> planned;
   for (const routine* op : ops) {
     for (const scalar type : types) {
-      for (const shape& size : sizes) {
-        if (!takes(*op, size)) continue;
+      for (const shape& size : op->sizes.only != 0 ? std::vector<shape>{{op->sizes.only}} : sizes) {
+        if (!takes(*op, type) || !takes(*op, size)) continue;
         for (const std::optional<int>& count : batches) {
-          const job work{op, type, shortest(*op, size), count.value_or(full_batch(*op, type, size))};
+          const job work{op, type, shortest(*op, size), count.value_or(full_batch(*op, type, size)), !count};
           check_memory(work);
           if (planned.insert(work.label()).second) result.jobs.push_back(work);
         }
@@ -124,7 +145,7 @@ plan plan_throughput(const request& asked) {
 }
 
 std::vector<latency_instance> plan_latency(const request& asked, const std::vector<latency_instance>& compiled) {
-  for (const routine* op : parse_all(asked.ops, {}, parse_op)) {
+  for (const routine* op : parse_ops(asked.ops, {})) {
     if (op->name != "posv") throw std::runtime_error(fmt::format("--latency measures posv, not {}.", op->name));
   }
   const auto sizes = parse_all(asked.sizes, {}, parse_shape);

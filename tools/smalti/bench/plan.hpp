@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/routines.hpp"
+#include "bench/job.hpp"
 
 namespace bench {
 
@@ -21,7 +21,7 @@ struct request {
 
 struct plan {
   std::vector<job> jobs;
-  std::vector<std::string> notes;  // The sizes that an operation skips
+  std::vector<std::string> notes;  // The sizes and types that an operation skips
 };
 
 plan plan_throughput(const request& asked);

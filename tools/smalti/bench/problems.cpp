@@ -9,11 +9,11 @@
 namespace bench {
 namespace {
 
-/// Calls `visit` with a value of the type that the GPU stores in this slot.
+/// Calls `visit` with a value of the type that the GPU stores in this operand, or in each half of a complex number.
 template <class Visit>
-void with_stored_type(scalar type, slot which, Visit visit) {
-  if (which == pivots) return visit(int{});
-  if (type == scalar::f32) return visit(float{});
+void with_stored_type(scalar type, const operand& one, Visit visit) {
+  if (one.holds == element::integer) return visit(int{});
+  if (is_single(type)) return visit(float{});
   return visit(double{});
 }
 
@@ -44,9 +44,12 @@ std::vector<problem> random_pool(const job& work) {
   std::vector<problem> pool(affordable(work, std::size_t{1} << 16, 7, 1021) | 1, blank_problem(work));
   std::mt19937 random = seeded_for(work);
   std::uniform_real_distribution<double> uniform(-1, 1);
+  const per_slot<operand> operands = work.operands();
   for (problem& each : pool) {
-    for (const slot which : {a, b, c}) {
-      for (real& value : each[which].values) value = uniform(random);
+    for (const slot which : slots) {
+      if (!operands[which].read || operands[which].holds == element::integer) continue;
+      const bool has_two_parts = operands[which].parts(work.type) == 2;
+      for (number& value : each[which].values) value = number{uniform(random), has_two_parts ? uniform(random) : 0};
     }
     work.op->prepare(each, random);
   }
@@ -64,39 +67,52 @@ std::vector<int> sampled_items(const job& work) {
   return items;
 }
 
-std::vector<std::byte> encode(const dense& values, scalar type, slot which) {
-  std::vector<std::byte> bytes;
-  with_stored_type(type, which, [&](auto stored) {
-    bytes.resize(values.values.size() * sizeof stored);
-    for (std::size_t i = 0; i < values.values.size(); ++i) {
-      stored = static_cast<decltype(stored)>(values.values[i]);
-      std::memcpy(&bytes[i * sizeof stored], &stored, sizeof stored);
+std::vector<std::byte> encode(const job& work, slot which, const dense& values) {
+  const operand one = work.operands()[which];
+  std::vector<std::byte> bytes(work.item_bytes(which));
+  with_stored_type(work.type, one, [&](auto zero) {
+    using part = decltype(zero);
+    const std::size_t size = one.parts(work.type) * sizeof(part);
+    for (std::size_t i = 0; i < one.elements(); ++i) {
+      const part parts[] = {static_cast<part>(values.values[i].real()), static_cast<part>(values.values[i].imag())};
+      std::memcpy(&bytes[i * size], parts, size);
     }
   });
   return bytes;
 }
 
-void decode(const std::vector<std::byte>& bytes, scalar type, slot which, dense& values) {
-  with_stored_type(type, which, [&](auto stored) {
-    for (std::size_t i = 0; i < values.values.size(); ++i) {
-      std::memcpy(&stored, &bytes[i * sizeof stored], sizeof stored);
-      values.values[i] = stored;
+dense decode(const job& work, slot which, const std::vector<std::byte>& bytes) {
+  const operand one = work.operands()[which];
+  dense values(one.rows, one.cols);
+  with_stored_type(work.type, one, [&](auto zero) {
+    const std::size_t size = one.parts(work.type) * sizeof zero;
+    for (std::size_t i = 0; i < one.elements(); ++i) {
+      decltype(zero) parts[] = {zero, zero};
+      std::memcpy(parts, &bytes[i * size], size);
+      values.values[i] = number(parts[0], parts[1]);
     }
   });
+  return values;
 }
 
-void check_item(const job& work, std::string_view who, int item, problem before, const problem& after) {
+problem as_stored(const job& work, const problem& exact) {
+  problem stored;
+  for (const slot which : slots) stored[which] = decode(work, which, encode(work, which, exact[which]));
+  return stored;
+}
+
+void check_item(const job& work, std::string_view who, int item, const problem& before, const problem& after) {
   const per_slot<operand> operands = work.operands();
+  const problem given = as_stored(work, before);
   for (const slot which : slots) {
-    decode(encode(before[which], work.type, which), work.type, which, before[which]);  // As the GPU saw it
-    if (!operands[which].written && before[which].values != after[which].values) {
+    if (!operands[which].written && given[which].values != after[which].values) {
       throw job_failure(fmt::format("{} changed an input of item {}.", who, item));
     }
   }
   // LAPACK's epsilon is the unit roundoff, which is half of the C++ one.
   const double epsilon =
-      (work.type == scalar::f32 ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon()) / 2;
-  const auto residual = static_cast<double>(work.op->error(before, after) / epsilon);
+      (is_single(work.type) ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon()) / 2;
+  const auto residual = static_cast<double>(work.op->error(given, after) / epsilon);
   if (residual < residual_limit) return;
   throw job_failure(fmt::format("{} is wrong in item {}: the scaled residual is {:.3g}, and the limit is {}.", who,
                                 item, residual, residual_limit));

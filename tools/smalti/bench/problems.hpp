@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bench/routines.hpp"
+#include "bench/job.hpp"
 
 namespace bench {
 
@@ -27,11 +27,14 @@ std::vector<problem> random_pool(const job& work);
 std::vector<int> sampled_items(const job& work);
 
 /// An operand as the GPU stores it, and back.
-std::vector<std::byte> encode(const dense& values, scalar type, slot which);
-void decode(const std::vector<std::byte>& bytes, scalar type, slot which, dense& values);
+std::vector<std::byte> encode(const job& work, slot which, const dense& values);
+dense decode(const job& work, slot which, const std::vector<std::byte>& bytes);
+
+/// The problem, rounded as the GPU stores it.
+problem as_stored(const job& work, const problem& exact);
 
 /// Throws job_failure, naming `who`, if the scaled residual is too large or an input changed.
-void check_item(const job& work, std::string_view who, int item, problem before, const problem& after);
+void check_item(const job& work, std::string_view who, int item, const problem& before, const problem& after);
 
 /// Throws job_failure, naming `who`, unless every info is 0.
 void check_info(std::string_view who, const std::vector<int>& info);

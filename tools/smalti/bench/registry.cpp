@@ -33,7 +33,7 @@ const instance& find_instance(const job& work) {
       if (each.op == work.op->name && each.type == work.type && each.size == size) return each;
     }
   }
-  throw std::runtime_error(fmt::format("this build leaves out {} in {}.", work.op->name, name_of(work.type)));
+  throw std::runtime_error(fmt::format("this build leaves out {} in {}.", work.name(), name_of(work.type)));
 }
 
 const std::vector<latency_instance>& latency_instances() { return enrolled<latency_instance>(); }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "bench/routines.hpp"
+#include "bench/job.hpp"
 
 namespace bench {
 

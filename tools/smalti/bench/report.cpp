@@ -11,8 +11,8 @@
 namespace bench {
 namespace {
 
-/// Raise it when a column changes its meaning or goes away. A new column at the end needs no new version.
-constexpr const char* format_version = "1";
+/// Raise it when a column changes its meaning or goes away. Readers find columns by name.
+constexpr const char* format_version = "2";
 
 /// At least four significant digits, and never an exponent.
 std::string figure(double value) {
@@ -41,21 +41,25 @@ void print_table(const std::vector<row>& rows, std::ostream& out) {
 }  // namespace
 
 row throughput_header() {
-  return {"op", "type", "shape", "batch", "ours_ns", "floor_ns", "peer", "peer_ns", "over_floor", "over_peer", "path"};
+  return {"op",      "type",       "shape",     "batch", "ours_ns",    "floor_ns",  "peer",
+          "peer_ns", "over_floor", "over_peer", "path",  "ours_items", "peer_items"};
 }
 
 row throughput_row(const job& work, const measurement& times, bool is_static) {
-  return {std::string(work.op->name),
+  const bool has_peer = !times.peer.empty();
+  return {std::string(work.name()),
           std::string(name_of(work.type)),
           name_of(work.size),
           std::to_string(work.count),
           figure(times.ours_ns),
           figure(times.floor_ns),
           times.peer,
-          figure(times.peer_ns),
+          has_peer ? figure(times.peer_ns) : "",
           fmt::format("{:.3f}", times.ours_ns / times.floor_ns),
-          fmt::format("{:.3f}", times.ours_ns / times.peer_ns),
-          is_static ? "static" : "run-time"};
+          has_peer ? fmt::format("{:.3f}", times.ours_ns / times.peer_ns) : "",
+          is_static ? "static" : "run-time",
+          std::to_string(times.ours_items),
+          has_peer ? std::to_string(times.peer_items) : ""};
 }
 
 row latency_header() { return {"op", "type", "shape", "scope", "threads", "cycles"}; }

@@ -6,16 +6,19 @@
 #include <ostream>
 
 #include "bench/csv.hpp"
-#include "bench/routines.hpp"
+#include "bench/job.hpp"
 
 namespace bench {
 
-/// Nanoseconds per problem.
+/// Nanoseconds per problem, and the counts of problems that were timed.
 struct measurement {
-  double ours_ns;
-  double floor_ns;
-  std::string peer;
-  double peer_ns;
+  double ours_ns = 0;
+  double floor_ns = 0;
+  std::string peer;  // The fastest, or empty if there is none
+  double peer_ns = 0;
+  int ours_items = 0;
+  int peer_items = 0;
+  std::vector<std::string> notes;  // The peers that were left out
 };
 
 row throughput_header();

@@ -26,6 +26,7 @@ bool run_throughput(const request& asked) {
     tasks.push_back({work.label(), [&meter, work] {
                        const instance& ours = find_instance(work);
                        const measurement times = meter.measure(work, random_pool(work), ours.call);
+                       for (const std::string& note : times.notes) std::cerr << "  " << note << '\n';
                        return throughput_row(work, times, ours.size != smalti::dynamic);
                      }});
   }
@@ -41,7 +42,7 @@ long long latency_cycles(const latency_instance& kernel) {
   device_buffer cycles;
   std::vector<long long> launches(5);
   for (long long& slowest : launches) {
-    for (const slot which : {a, b}) operands[which].upload(encode(given[which], work.type, which));
+    for (const slot which : {a, b}) operands[which].upload(encode(work, which, given[which]));
     info.poison(sizeof(int) * kernel.threads);
     cycles.poison(sizeof(long long) * kernel.threads);
     const smalti::status status =
@@ -49,9 +50,9 @@ long long latency_cycles(const latency_instance& kernel) {
     if (!status.ok()) throw job_failure(status.message());
 
     check_info("Smalti", info.download<int>(kernel.threads));
-    problem result = blank_problem(work);
+    problem result;
     for (const slot which : {a, b}) {
-      decode(operands[which].download<std::byte>(work.item_bytes(which)), work.type, which, result[which]);
+      result[which] = decode(work, which, operands[which].download<std::byte>(work.item_bytes(which)));
     }
     check_item(work, "Smalti", 0, given, result);
     const std::vector<long long> per_thread = cycles.download<long long>(kernel.threads);

@@ -1,152 +1,84 @@
 #include "bench/gpu/peers.hpp"
 
-#include <cublas_v2.h>
-#include <cusolverDn.h>
-#include <fmt/core.h>
-
-#include <map>
-
-#include "bench/gpu/runtime.hpp"
-#include "bench/problems.hpp"
+#include "bench/gpu/peers/products.hpp"
+#include "bench/gpu/peers/solvers.hpp"
+#include "bench/gpu/peers/spectral.hpp"
 
 namespace bench {
 namespace {
 
-void require(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS) throw job_failure(fmt::format("cuBLAS: {}.", cublasGetStatusString(status)));
-}
-
-void require(cusolverStatus_t status) {
-  if (status != CUSOLVER_STATUS_SUCCESS)
-    throw job_failure(fmt::format("cuSOLVER: status {}.", static_cast<int>(status)));
-}
-
-/// A batch as the vendor takes it. Both handles use the default stream.
 template <class T>
-struct vendor_batch {
-  cublasHandle_t blas;
-  cusolverDnHandle_t solver;
-  device_batch x;
-  T** a_pointers;
-  T** b_pointers;
-  int* argument_info;
-
-  static constexpr T one = 1;
-  static constexpr T zero = 0;
-
-  template <class Float, class Double>
-  static auto pick(Float for_float, Double for_double) {
-    return std::get < scalar_of<T> == scalar::f32 ? 0 : 1 > (std::pair(for_float, for_double));
-  }
-
-  int rows(slot which) const { return x.operands[which].rows; }
-  int cols(slot which) const { return x.operands[which].cols; }
-  long long stride(slot which) const { return static_cast<long long>(x.operands[which].elements()); }
-
-  void gemm() const {
-    require(pick(cublasSgemmStridedBatched, cublasDgemmStridedBatched)(
-        blas, CUBLAS_OP_N, CUBLAS_OP_N, rows(c), cols(c), cols(a), &one, x.get<T>(a), rows(a), stride(a), x.get<T>(b),
-        rows(b), stride(b), &zero, x.get<T>(c), rows(c), stride(c), x.count));
-  }
-
-  void gemv() const {
-    require(pick(cublasSgemvStridedBatched, cublasDgemvStridedBatched)(
-        blas, CUBLAS_OP_N, rows(a), cols(a), &one, x.get<T>(a), rows(a), stride(a), x.get<T>(b), 1, stride(b), &zero,
-        x.get<T>(c), 1, stride(c), x.count));
-  }
-
-  void trsm() const {
-    require(pick(cublasStrsmBatched, cublasDtrsmBatched)(blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N,
-                                                         CUBLAS_DIAG_NON_UNIT, rows(b), cols(b), &one, a_pointers,
-                                                         rows(a), b_pointers, rows(b), x.count));
-  }
-
-  void potrf() const {
-    require(pick(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched)(solver, CUBLAS_FILL_MODE_LOWER, rows(a), a_pointers,
-                                                                   rows(a), x.info, x.count));
-  }
-
-  void potrs() const {
-    require(pick(cusolverDnSpotrsBatched, cusolverDnDpotrsBatched)(
-        solver, CUBLAS_FILL_MODE_LOWER, rows(a), 1, a_pointers, rows(a), b_pointers, rows(b), argument_info, x.count));
-  }
-
-  void getrf() const {
-    require(pick(cublasSgetrfBatched, cublasDgetrfBatched)(blas, rows(a), a_pointers, rows(a), x.get<int>(pivots),
-                                                           x.info, x.count));
-  }
-
-  void getrs() const {
-    int bad_argument = 0;  // On the host, unlike cuSOLVER's. The status reports the same.
-    require(pick(cublasSgetrsBatched, cublasDgetrsBatched)(blas, CUBLAS_OP_N, rows(a), cols(b), a_pointers, rows(a),
-                                                           x.get<int>(pivots), b_pointers, rows(b), &bad_argument,
-                                                           x.count));
-  }
+struct peer {
+  std::vector<std::string_view> ops;
+  const char* name;
+  prepared_call (*prepare)(const vendor_batch<T>&);
+  int above = 0;  // Another peer serves the sizes up to this one.
 };
 
 template <class T>
-peer_call find_peer(std::string_view op, const vendor_batch<T>& batch) {
-  using v = vendor_batch<T>;
-  struct entry {
-    const char* name;
-    std::vector<void (v::*)() const> steps;
+std::vector<peer<T>> table() {
+  using namespace vendor;
+  constexpr const char* by_gemm = "cuBLAS gemmStridedBatched";
+  constexpr const char* by_gemv = "cuBLAS gemvStridedBatched";
+  constexpr bool is_real = !is_complex(scalar_of<T>);
+  return {
+      {{"dot"}, by_gemv, dot_by_gemv<T, false>},
+      {{"dot"}, by_gemm, dot_by_gemm<T, false>},
+      {{"dotc"}, by_gemv, dot_by_gemv<T, true>},
+      {{"dotc"}, by_gemm, dot_by_gemm<T, true>},
+      {{"gemv", "symv"}, by_gemv, gemv<T>},
+      {{"gemv", "symv", "gemm", "symm"}, by_gemm, gemm<T>},
+      {{"ger"}, by_gemm, ger<T>},
+      {{"syr"}, by_gemm, rank_k<T, 1>},
+      {{"syrk"}, by_gemm, rank_k<T, 0>},
+      {{"syr2"}, "cuBLAS gemmStridedBatched twice", rank_2k<T, 1>},
+      {{"syr2k"}, "cuBLAS gemmStridedBatched twice", rank_2k<T, 0>},
+      {{"trmv"}, by_gemv, out_of_place<T, gemv<T>>},
+      {{"trmv", "trmm"}, by_gemm, out_of_place<T, gemm<T>>},
+      {{"trsv", "trsm"}, "cuBLAS trsmBatched", trsm<T>},
+      {{"potrf"}, "cuSOLVER potrfBatched", potrf<T>},
+      {{"potrs"}, "cuSOLVER potrsBatched", potrs<T>},
+      {{"posv"}, "cuSOLVER potrfBatched+potrsBatched", posv<T>},
+      {{"getrf", "getrf_unpivoted"}, "cuBLAS getrfBatched", getrf<T>},
+      {{"getrs", "getrs_unpivoted"}, "cuBLAS getrsBatched", getrs<T>},
+      {{"gesv", "gesv_unpivoted"}, "cuBLAS getrfBatched+getrsBatched", gesv<T>},
+      {{"inverse"}, "cuBLAS matinvBatched", matinv<T>},
+      {{"inverse"}, "cuBLAS getrfBatched+getriBatched", getrf_getri<T>},
+      {{"geqrf"}, "cuBLAS geqrfBatched", geqrf<T>},
+      {{"gels"}, "cuBLAS gelsBatched", gels<T>},
+      {{"syev", "eig2", "eig3"}, is_real ? "cuSOLVER syevjBatched" : "cuSOLVER heevjBatched", syevj<T>},
+      {{"syev", "eig2", "eig3"}, "cuSOLVER XsyevBatched", xsyev<T>},
+      {{"gesvd", "svd2", "svd3"}, "cuSOLVER gesvdjBatched", gesvdj<T>},
+      {{"gesvd"}, "cuSOLVER gesvdaStridedBatched", gesvda<T>, largest_for_jacobi},
   };
-  static const std::map<std::string_view, entry> table = {
-      {"gemm", {"cuBLAS gemmStridedBatched", {&v::gemm}}},
-      {"gemv", {"cuBLAS gemvStridedBatched", {&v::gemv}}},
-      {"trsm", {"cuBLAS trsmBatched", {&v::trsm}}},
-      {"potrf", {"cuSOLVER potrfBatched", {&v::potrf}}},
-      {"potrs", {"cuSOLVER potrsBatched", {&v::potrs}}},
-      {"posv", {"cuSOLVER potrfBatched+potrsBatched", {&v::potrf, &v::potrs}}},
-      {"getrf", {"cuBLAS getrfBatched", {&v::getrf}}},
-      {"getrs", {"cuBLAS getrsBatched", {&v::getrs}}},
-      {"gesv", {"cuBLAS getrfBatched+getrsBatched", {&v::getrf, &v::getrs}}},
-  };
-  const entry* const found = &table.at(op);
-  return {found->name, [found, batch] {
-            for (const auto step : found->steps) (batch.*step)();
-          }};
+}
+
+template <class T>
+std::vector<contender> contenders(const job& work, vendor_state* state) {
+  const int size = *std::max_element(work.size.begin(), work.size.end());
+  std::vector<contender> found;
+  for (const peer<T>& each : table<T>()) {
+    if (size <= each.above || std::count(each.ops.begin(), each.ops.end(), work.op->name) == 0) continue;
+    found.push_back({each.name, [prepare = each.prepare, state](const device_batch& x) {
+                       return prepare({x, state});
+                     }});
+  }
+  return found;
 }
 
 }  // namespace
 
-struct peers::state {
-  std::unique_ptr<cublasContext, decltype(&cublasDestroy)> blas{nullptr, cublasDestroy};
-  std::unique_ptr<cusolverDnContext, decltype(&cusolverDnDestroy)> solver{nullptr, cusolverDnDestroy};
-  per_slot<device_buffer> pointers;
-  device_buffer argument_info;
-
-  template <class T>
-  T** point_at(const device_batch& x, slot which) {
-    const std::size_t stride = x.operands[which].elements();
-    std::vector<T*> items(stride > 0 ? x.count : 0);
-    for (std::size_t i = 0; i < items.size(); ++i) items[i] = x.get<T>(which) + i * stride;
-    pointers[which].upload(items);
-    return pointers[which].get<T*>();
-  }
-
-  template <class T>
-  vendor_batch<T> describe(const device_batch& x) {
-    return {blas.get(), solver.get(), x, point_at<T>(x, a), point_at<T>(x, b), argument_info.get<int>()};
-  }
-};
-
-peers::peers() : state_(std::make_unique<state>()) {
-  cublasHandle_t blas = nullptr;
-  require(cublasCreate(&blas));
-  state_->blas.reset(blas);
-  require(cublasSetMathMode(blas, CUBLAS_DEFAULT_MATH));  // Every fast path that keeps the precision, so no TF32
-  cusolverDnHandle_t solver = nullptr;
-  require(cusolverDnCreate(&solver));
-  state_->solver.reset(solver);
-  state_->argument_info.reserve(sizeof(int));
+peers::peers() : state_(std::make_unique<vendor_state>()) {
+  // Every fast path that keeps the precision, so no TF32
+  require(cublasSetMathMode(state_->blas.get(), CUBLAS_DEFAULT_MATH));
 }
 
 peers::~peers() = default;
 
-peer_call peers::prepare(const job& work, const device_batch& batch) {
-  if (work.type == scalar::f32) return find_peer(work.op->name, state_->describe<float>(batch));
-  return find_peer(work.op->name, state_->describe<double>(batch));
+std::vector<contender> peers::of(const job& work) {
+  constexpr std::array by_type = {contenders<float>, contenders<double>, contenders<cuComplex>,
+                                  contenders<cuDoubleComplex>};
+  return by_type[static_cast<std::size_t>(work.type)](work, state_.get());
 }
 
 }  // namespace bench

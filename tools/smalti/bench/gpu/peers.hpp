@@ -1,30 +1,25 @@
-// The batched calls of cuBLAS and cuSOLVER that Smalti is measured against.
+// The batched calls of cuBLAS and cuSOLVER that Smalti is measured against. The calls themselves are in peers/.
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <string>
+#include <vector>
 
-#include "bench/routines.hpp"
+#include "bench/gpu/workbench.hpp"
 
 namespace bench {
 
-struct peer_call {
-  std::string name;
-  std::function<void()> launch;
-};
+struct vendor_state;
 
 class peers {
  public:
   peers();
   ~peers();
 
-  /// Does all that can be done ahead of the timing. The call is valid until the next one is prepared.
-  peer_call prepare(const job& work, const device_batch& batch);
+  /// All that do the job. There are none if the vendor has no batched form of it.
+  std::vector<contender> of(const job& work);
 
  private:
-  struct state;
-  std::unique_ptr<state> state_;
+  std::unique_ptr<vendor_state> state_;
 };
 
 }  // namespace bench

@@ -62,6 +62,11 @@ void check(cudaError_t error) {
   if (error != cudaSuccess) throw std::runtime_error(fmt::format("CUDA reports {}.", cudaGetErrorString(error)));
 }
 
+bool recover() {
+  cudaGetLastError();
+  return cudaDeviceSynchronize() == cudaSuccess;
+}
+
 std::string gpu_name() {
   int gpu = 0;
   if (const cudaError_t error = cudaGetDevice(&gpu); error != cudaSuccess) {
@@ -98,7 +103,7 @@ double median_ns(int repeats, const std::function<void()>& restore, const std::f
   struct interval {
     event start, stop;
   };
-  const std::vector<interval> runs(repeats + 1);
+  const std::vector<interval> runs(repeats);
   {
     const stream_gate gate;
     for (const interval& run : runs) {
@@ -110,7 +115,7 @@ double median_ns(int repeats, const std::function<void()>& restore, const std::f
   }
   check(cudaStreamSynchronize(nullptr));
   std::vector<double> times(repeats);
-  std::transform(runs.begin() + 1, runs.end(), times.begin(),
+  std::transform(runs.begin(), runs.end(), times.begin(),
                  [](const interval& run) { return run.stop.ns_since(run.start); });
   std::sort(times.begin(), times.end());
   return times[times.size() / 2];

@@ -13,6 +13,9 @@ namespace bench {
 
 void check(cudaError_t error);
 
+/// Waits for the GPU after an error, and returns whether it can still be used.
+bool recover();
+
 /// The name of the current GPU. Throws if there is none.
 std::string gpu_name();
 
@@ -52,7 +55,7 @@ class device_buffer {
 
 void copy_on_device(void* to, const void* from, std::size_t bytes);
 
-/// The median GPU time of `work` in nanoseconds, after one warm-up. `restore` runs untimed before each launch.
+/// The median GPU time of `work` in nanoseconds. `restore` runs untimed before each launch.
 double median_ns(int repeats, const std::function<void()>& restore, const std::function<void()>& work);
 
 /// The bytes read plus the bytes written, per nanosecond, by a copy of 256 MiB.

@@ -1,11 +1,10 @@
-// Checks and times a batched call beside its peer and the floor.
+// Checks and times a batched call beside its peers and the floor.
 #pragma once
 
 #include <vector>
 
 #include "bench/gpu/peers.hpp"
-#include "bench/gpu/runtime.hpp"
-#include "bench/problems.hpp"
+#include "bench/gpu/workbench.hpp"
 #include "bench/report.hpp"
 
 namespace bench {
@@ -15,23 +14,24 @@ class throughput_meter {
   /// Allocates for the largest of the jobs now, so that a lack of memory shows before any has run.
   explicit throughput_meter(const std::vector<job>& jobs = {});
 
-  /// Fills the job's batch by repeating `pool`. Throws job_failure if either side gets it wrong.
+  /// Fills the job's batch by repeating `pool`. Throws job_failure if Smalti gets it wrong. A peer that does, or that
+  /// cannot run, is left out with a note.
   measurement measure(const job& work, const std::vector<problem>& pool, batched_call ours);
 
   /// In bytes read and written per nanosecond.
   double floor_rate() const { return copy_rate_; }
 
  private:
-  void reserve(const job& work);
-  void fill(const job& work, const std::vector<problem>& pool);
-  void restore(const job& work);
-  void verify(const job& work, const std::vector<problem>& pool, std::string_view who,
-              const std::function<void()>& launch);
+  struct timing {
+    double item_ns;
+    int items;
+  };
+
+  timing time(const job& work, const std::vector<problem>& pool, const contender& who);
 
   double copy_rate_ = copy_rate();
   peers peers_;
-  per_slot<device_buffer> originals_, operands_;
-  device_buffer info_;
+  workbench bench_;
 };
 
 }  // namespace bench
