@@ -4,6 +4,7 @@ find_package(GTest REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_library(LAPACKE_LIBRARY lapacke REQUIRED)
+find_library(BLAS_LIBRARY blas REQUIRED)
 include(GoogleTest)
 
 # The tests take far longer to compile than to run. This does not touch GPU code, which nvcc always optimises.
@@ -42,7 +43,7 @@ list(FILTER kernel_sources EXCLUDE REGEX "^(tools/|interop/eigen)")
 smalti_kernel_sources(${kernel_sources})
 
 smalti_add_test_program(smalti_tests ${support_sources} ${test_sources})
-target_link_libraries(smalti_tests PRIVATE smalti_bench Eigen3::Eigen ${LAPACKE_LIBRARY})
+target_link_libraries(smalti_tests PRIVATE smalti_bench Eigen3::Eigen ${LAPACKE_LIBRARY} ${BLAS_LIBRARY})
 
 # g++ can use the toolkit's mdspan too. Without it, the tests that need it skip.
 find_package(CUDAToolkit QUIET)
