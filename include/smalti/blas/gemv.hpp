@@ -36,7 +36,8 @@ SMALTI_INLINE void multiply_rows(Scope scope, T alpha, matrix_rows<View, Kind> A
   const int rows = A.view.rows();
   const int round = depth * crews.count();
   const bool adds = alpha != T(0) && A.view.cols() > 0;
-  SMALTI_NO_UNROLL
+  [[maybe_unused]] constexpr int unrolled = is_known && View::static_rows <= 2 * depth ? 2 : 1;
+  SMALTI_UNROLL_BY(unrolled)
   for (int left = rows; left > 0; left -= round) {
     const int first = is_backward ? max(left - round, 0) : rows - left;
     const int present = min(left, round);
