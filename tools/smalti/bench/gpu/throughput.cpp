@@ -23,7 +23,12 @@ throughput_meter::timing throughput_meter::time(const job& work, const std::vect
   check_on(fewest_items(work));
   const double trial_ns = median_ns(1, restore, call.launch);
   const pace chosen = pace_for(work, trial_ns);
-  if (chosen.items != part.count) check_on(chosen.items);
+  try {
+    if (chosen.items != part.count) check_on(chosen.items);
+  } catch (const job_failure&) {
+    if (!who.is_peer || !recover()) throw;
+    check_on(fewest_items(work));  // A peer may have a limit on its batch.
+  }
   const double ns = chosen.launches == 1 ? trial_ns : median_ns(chosen.launches, restore, call.launch);
   return {ns / part.count, part.count};
 }

@@ -42,10 +42,12 @@ device_batch workbench::batch(const job& work) const {
   return result;
 }
 
-/// Even inputs that no call changes are copied, so both sides find the cache in the same state at every launch. A comes
-/// last, and at a full batch it pushes the smaller operands out of the cache.
+/// Even inputs that no call changes are copied, so both sides find the cache in the same state at every launch. The
+/// largest comes last, and at a full batch it pushes the smaller ones out of the cache.
 void workbench::restore(const job& work) {
-  std::for_each(slots.rbegin(), slots.rend(), [&](slot which) { restore(work, which); });
+  per_slot<slot> order = {e, d, c, b, a};
+  std::stable_sort(order.begin(), order.end(), [&](slot x, slot y) { return work.item_bytes(x) < work.item_bytes(y); });
+  for (const slot which : order) restore(work, which);
 }
 
 void workbench::restore(const job& work, slot which) {
