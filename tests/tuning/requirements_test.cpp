@@ -1,13 +1,17 @@
 #include "support/covers.hpp"
+#include "support/matrix_products.hpp"
 
 namespace support {
 namespace {
 
 using sm::operation;
 
-constexpr std::array operations{operation::dot,  operation::nrm2,  operation::gemv,  operation::gemm,
-                                operation::trsv, operation::trsm,  operation::potrf, operation::potrs,
-                                operation::posv, operation::getrf, operation::getrs, operation::gesv};
+std::vector<operation> operations() {
+  std::vector<operation> all;
+  for (int op = 0; op <= static_cast<int>(operation::polar); ++op) all.push_back(static_cast<operation>(op));
+  return all;
+}
+
 constexpr std::array sizes{sm::dynamic, 0, 1, 7, 32, 64, 129, 1000, 50000};
 
 static_assert(sm::requirements_of<float>(operation::posv, sm::warp{}, 16).in_registers);
@@ -15,7 +19,7 @@ static_assert(sm::requirements_of<double>(operation::gesv, sm::block<256>{}, 64,
 
 template <class Scope>
 void check_fixed_scope() {
-  for (const operation op : operations) {
+  for (const operation op : operations()) {
     for (const int n : sizes) {
       SCOPED_TRACE(testing::Message() << "operation " << static_cast<int>(op) << ", n " << n);
       const sm::requirements needs = sm::requirements_of<float>(op, Scope{}, n);
@@ -35,7 +39,7 @@ TEST(Requirements, ScopesOfAFixedSizeNeedExactlyTheirMembers) {
 }
 
 TEST(Requirements, AnyBlockWorksAndThePreferredOneCanBeLaunched) {
-  for (const operation op : operations) {
+  for (const operation op : operations()) {
     for (const int n : sizes) {
       SCOPED_TRACE(testing::Message() << "operation " << static_cast<int>(op) << ", n " << n);
       const sm::requirements needs = sm::requirements_of<double>(op, sm::block{}, n);
@@ -47,8 +51,9 @@ TEST(Requirements, AnyBlockWorksAndThePreferredOneCanBeLaunched) {
 }
 
 TEST(Requirements, RunTimeAndLargeSizesWorkThroughMemory) {
-  for (const operation op : operations) {
+  for (const operation op : operations()) {
     EXPECT_FALSE(sm::requirements_of<float>(op, sm::warp{}, sm::dynamic).in_registers);
+    if (op >= operation::eig2 && op <= operation::closest_rotation) continue;  // They have no large sizes.
     EXPECT_FALSE(sm::requirements_of<float>(op, sm::block<256>{}, 1000).in_registers);
   }
   // The tests of each routine count on this size to reach that path with static views.
@@ -75,6 +80,9 @@ TEST_P(RequirementsOnGpu, CoverTheSharedMemoryThatKernelsReserve) {
   check_scratch<routine::trsm, 3, sm::block<>, as::lower>(operation::trsm);
   check_scratch<routine::posv, 3, sm::warp>(operation::posv);
   check_scratch<routine::getrs, 3, sm::block<64>>(operation::getrs);
+  check_scratch<routine::syr2k, 3, sm::block<>>(operation::syr2k);
+  check_scratch<routine::symm, 3, sm::block<64>>(operation::symm);
+  check_scratch<routine::trmm, 3, sm::block<>, as::lower>(operation::trmm);
 }
 
 #endif

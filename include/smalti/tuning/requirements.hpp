@@ -1,11 +1,9 @@
 // What a call needs, as constant expressions that the host can use to size a launch.
 #pragma once
 
-#include <smalti/scope/placement.hpp>
+#include <smalti/tuning/operation.hpp>
 
 namespace smalti {
-
-enum class operation { dot, nrm2, gemv, gemm, trsv, trsm, potrf, potrs, posv, getrf, getrs, gesv };
 
 struct requirements {
   /// The most static shared memory that the call reserves by itself. All calls in a kernel share the same bytes.
@@ -14,57 +12,80 @@ struct requirements {
   int least_threads;
   /// The members past which the call gets little faster.
   int preferred_threads;
-  /// Whether static-size views are loaded into registers once, rather than worked on through memory.
+  /// Whether static-size views are held in registers in every phase of the work, rather than worked on in memory.
   bool in_registers;
 };
 
 namespace detail {
 
-/// `cols` counts the right-hand sides, or the columns of A for getrf.
-SMALTI_INLINE constexpr workload workload_of(operation op, int rows, int cols, int scalar_bytes) {
-  switch (op) {
-    case operation::potrf:
-      return {method::cholesky, rows, rows, 0, scalar_bytes};
-    case operation::posv:
-      return {method::cholesky, rows, rows, cols, scalar_bytes};
-    case operation::getrf:
-      return {method::pivoted_lu, rows, cols, 0, scalar_bytes};
-    case operation::gesv:
-      return {method::pivoted_lu, rows, rows, cols, scalar_bytes};
-    default:
-      return {method::substitution, rows, rows, cols, scalar_bytes};
+/// The grid of the last phase, or none if any phase works in memory.
+template <class Scope>
+SMALTI_INLINE constexpr placement place_all(phases all) {
+  placement where;
+  for (int i = 0; i < all.count && (i == 0 || where.in_registers()); ++i) {
+    where = place_work(all.work[i], Scope::static_size, Scope::is_block);
   }
+  return where;
+}
+
+template <class Scope>
+SMALTI_INLINE constexpr placement place_operation(operation op, int rows, int cols, int sides, int bytes) {
+  if (is_within(op, operation::eig2, operation::closest_rotation)) return {1, 1};
+  const phases all = phases_of(op, rows, cols, sides, bytes);
+  const placement where = place_all<Scope>(all);
+  if (where.in_registers() || (op != operation::posv && op != operation::gesv)) return where;
+
+  // A matrix that does not fit beside its right-hand sides is factored first.
+  const workload factor{all.work[0].kind, rows, rows, 0, bytes};
+  return place_all<Scope>({2, {factor, {method::substitution, rows, rows, cols, bytes}}});
+}
+
+/// Pivoted LDL^T names rows at run time, so its grid leaves the matrix in memory unless it is one thread.
+SMALTI_INLINE constexpr bool holds_registers(operation op, int rows, placement where) {
+  if (op != operation::ldlt && op != operation::ldlt_solve) return where.in_registers();
+  return where.members() == 1 && rows <= largest_for_lone_thread;
+}
+
+/// A substitution passes values through the scratch only between the warps of a grid.
+SMALTI_INLINE constexpr bool uses_scratch(operation op, placement where) {
+  if (op < operation::dot || is_within(op, operation::eig2, operation::closest_rotation)) return false;
+  return !is_within(op, operation::trsv, operation::getrs) || where.members() > arch::warp_size;
+}
+
+/// The size of block that gives each thread a few of so many elements.
+SMALTI_INLINE constexpr int threads_for(index_t elements) {
+  constexpr int elements_a_thread = 8;
+  const int busy = static_cast<int>(min<index_t>(elements / elements_a_thread, 256));
+  return ceil_power_of_two(max(busy, int{arch::warp_size}));
 }
 
 }  // namespace detail
 
-/// The needs of `op` on views. `rows` and `cols` are the extents of its last operand, and `cols` may be left out for a
-/// vector or a square matrix. Pass sm::dynamic for a run-time extent.
+/// The needs of `op` on views. `rows` and `cols` are the extents of B in a solve, of the result in a product, and
+/// otherwise of the first operand. `cols` may be left out for a vector or a square matrix. `sides` counts the columns
+/// of B in gels and gelsy. Pass sm::dynamic for a run-time extent.
 template <class T, class Scope, detail::if_scope<Scope> = 0>
-SMALTI_INLINE constexpr requirements requirements_of(operation op, Scope /*scope*/, int rows, int cols = 0) {
-  constexpr int usual_block = 128;
-  if (cols == 0) cols = (op == operation::getrf || op == operation::gemm) ? rows : 1;
-  const bool is_product = op == operation::gemv || op == operation::gemm;
-  const bool is_reduction = op == operation::dot || op == operation::nrm2;
-  const detail::workload work = detail::workload_of(op, rows, cols, sizeof(T));
-  const detail::placement where =
-      is_product || is_reduction ? detail::placement{} : detail::place_work(work, Scope::static_size, Scope::is_block);
+SMALTI_INLINE constexpr requirements requirements_of(operation op, Scope /*scope*/, int rows, int cols = 0,
+                                                     int sides = 1) {
+  using detail::is_within;
+  const bool is_square = is_within(op, operation::ger, operation::her2k) ||
+                         is_within(op, operation::set_identity, operation::symmetrize) ||
+                         (op >= operation::potrf && !detail::counts_sides(op));
+  if (cols == 0) cols = is_square ? rows : 1;
+  const bool is_static = rows != dynamic && cols != dynamic && sides != dynamic;
 
-  // Products never pass values between members, and a substitution does so only between the warps of a grid.
-  const bool exchanges = !is_product && (is_reduction || work.kind != detail::method::substitution ||
-                                         where.members() > detail::arch::warp_size);
-  const int scratch_bytes = Scope::is_block && exchanges ? detail::arch::block_scratch_bytes : 0;
-  if (Scope::static_size != dynamic) {
-    return {scratch_bytes, Scope::static_size, Scope::static_size, where.in_registers()};
-  }
-  const int elements_a_thread = 8;
-  const bool is_factorisation = work.kind != detail::method::substitution;
-  const index_t elements = index_t{rows} * (is_factorisation ? work.cols + work.sides : cols);
-  const int busy = static_cast<int>(detail::min<index_t>(elements / elements_a_thread, 256));
-  const int preferred = (rows == dynamic || cols == dynamic) ? usual_block
-                        : where.in_registers()               ? detail::arch::warp_size
-                                                             : detail::ceil_power_of_two(detail::max(busy, 32));
-  return {scratch_bytes, 1, preferred, where.in_registers()};
+  const detail::placement where =
+      is_static ? detail::place_operation<Scope>(op, rows, cols, sides, sizeof(T)) : detail::placement{};
+  const bool in_registers = detail::holds_registers(op, rows, where);
+
+  const int scratch_bytes = Scope::is_block && detail::uses_scratch(op, where) ? detail::arch::block_scratch_bytes : 0;
+  if (Scope::static_size != dynamic) return {scratch_bytes, Scope::static_size, Scope::static_size, in_registers};
+
+  constexpr int usual_block = 128;
+  if (!is_static) return {scratch_bytes, 1, usual_block, false};
+  if (where.in_registers()) return {scratch_bytes, 1, detail::arch::warp_size, in_registers};
+  const bool factors_too = op == operation::posv || op == operation::gesv;
+  return {scratch_bytes, 1, detail::threads_for(index_t{rows} * (index_t{cols} + (factors_too ? rows : 0))), false};
 }
 
 }  // namespace smalti
