@@ -1,4 +1,4 @@
-// What NVRTC compiles: every routine at several scopes, with no header but Smalti's.
+// What NVRTC compiles: routines of every family at several scopes, with no header but Smalti's.
 #pragma once
 
 #include <smalti/smalti.hpp>
@@ -9,7 +9,7 @@ constexpr int order = 6;
 
 /// From A = 4 I and x all ones, leaves y all fours. Returns the number of calls that failed.
 template <class Scope, class Matrix, class Vector>
-__device__ int use_every_routine(Scope scope, Matrix A, Matrix B, Matrix C, Vector x, Vector y, int* pivots) {
+__device__ int use_solvers(Scope scope, Matrix A, Matrix B, Matrix C, Vector x, Vector y, int* pivots) {
   using T = typename Matrix::scalar;
   int failures = 0;
   failures += sm::dot(scope, x, x) != T{order};
@@ -37,21 +37,73 @@ __device__ void check(Scope scope, int* failures) {
   scope.sync();
   int count = 0;
   if constexpr (Static) {
-    count = use_every_routine(scope, sm::matrix<order, order>(A), sm::matrix<order, order>(B),
-                              sm::matrix<order, order>(C), sm::vector<order>(x), sm::vector<order>(y), pivots);
+    count = use_solvers(scope, sm::matrix<order, order>(A), sm::matrix<order, order>(B), sm::matrix<order, order>(C),
+                        sm::vector<order>(x), sm::vector<order>(y), pivots);
   } else {
-    count = use_every_routine(scope, sm::matrix(A, order, order), sm::matrix(B, order, order),
-                              sm::matrix(C, order, order), sm::vector(x, order), sm::vector(y, order), pivots);
+    count = use_solvers(scope, sm::matrix(A, order, order), sm::matrix(B, order, order), sm::matrix(C, order, order),
+                        sm::vector(x, order), sm::vector(y, order), pivots);
   }
   for (const T value : y) count += !(value > T{3.999} && value < T{4.001});
   count = sm::reduce(scope, count);
   if (scope.rank() == 0) *failures = count;
 }
 
+/// Takes A = 4 I plus ones beside the diagonal, or i and -i if T is complex, through the other families. Returns the
+/// number of checks that failed.
+template <class T, class Real, class Scope>
+__device__ int use_other_families(Scope scope) {
+  constexpr int n = 3;
+  __shared__ T matrices[3 * n * n];
+  __shared__ Real values[n];
+  __shared__ int pivots[n];
+  const auto A = sm::matrix<n, n>(matrices);
+  const auto U = sm::matrix<n, n>(matrices + n * n);
+  const auto V = sm::matrix<n, n>(matrices + 2 * n * n);
+  const auto w = sm::vector<n>(values);
+  T below = 1;
+  if constexpr (sizeof(T) != sizeof(Real)) below = T(0, 1);
+  for (int e = scope.rank(); e < n * n; e += scope.size()) matrices[e] = e % 4 == 0 ? T(4) : e % 4 == 1 ? below : T(0);
+  scope.sync();
+
+  const auto misses = [](Real found, double wanted) { return !(found > wanted - 1e-3 && found < wanted + 1e-3); };
+  int failures = sm::symmetrize(scope, sm::lower(A)) != 0;
+  if constexpr (sizeof(T) == sizeof(Real)) {
+    failures += sm::svd3(scope, A, U, w, V) != 0;
+    failures += misses(sm::asum(scope, w), 12);
+    failures += sm::ldlt(scope, A, pivots) != 0;
+    failures += sm::inertia(scope, A, pivots).positive != n;
+  } else {
+    constexpr double root_2 = 1.41421356;
+    __shared__ T vectors[2 * n];
+    const auto x = sm::vector<n>(vectors);
+    const auto tau = sm::vector<n>(vectors + n);
+    failures += sm::heev(scope, A, w, V) != 0;
+    failures += misses(sm::norm_inf(scope, w), 4 + root_2);
+    failures += sm::inverse(scope, A, U) != 0;
+    failures += sm::copy(scope, sm::column(V, 0), x) != 0;
+    failures += sm::gels(scope, U, tau, x) != 0;  // A times its first eigenvector
+    failures += misses(sm::nrm2(scope, x), 4 - root_2);
+    failures += sm::gesvd(scope, A, U, w, V) != 0;
+    failures += misses(sm::asum(scope, w), 12);
+    failures += misses(sm::det(scope, A, pivots).re, 56);
+  }
+  return failures;
+}
+
+template <class T, class Real, class Scope>
+__device__ void check_others(Scope scope, int* failures) {
+  const int count = sm::reduce(scope, use_other_families<T, Real>(scope));
+  if (scope.rank() == 0) *failures = count;
+}
+
+static_assert(sm::requirements_of<sm::complex<float>>(sm::operation::heev, sm::warp{}, 8).in_registers);
+
 // Each is named for the number of threads that it is launched with.
 extern "C" {
 __global__ void threads_1(int* failures) { check<float, true>(sm::thread{}, failures); }
 __global__ void threads_4(int* failures) { check<double, true>(sm::lanes<4>{}, failures); }
+__global__ void threads_2(int* failures) { check_others<double, double>(sm::lanes<2>{}, failures); }
+__global__ void threads_8(int* failures) { check_others<sm::complex<float>, float>(sm::lanes<8>{}, failures); }
 __global__ void threads_32(int* failures) { check<float, true>(sm::warp{}, failures); }
 __global__ void threads_45(int* failures) { check<double, false>(sm::block{}, failures); }
 __global__ void threads_64(int* failures) { check<float, true>(sm::block<64>{}, failures); }

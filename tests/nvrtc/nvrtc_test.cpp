@@ -36,7 +36,7 @@ compilation compile_for(int architecture) {
   return made;
 }
 
-TEST(Nvrtc, CompilesEveryRoutineWithoutAWarning) {
+TEST(Nvrtc, CompilesEveryFamilyWithoutAWarning) {
   const compilation made = compile_for(90);
   EXPECT_EQ(made.result, NVRTC_SUCCESS);
   EXPECT_TRUE(made.log.empty()) << made.log;
@@ -55,7 +55,7 @@ TEST(Nvrtc, ItsKernelsGiveTheRightAnswers) {
   ASSERT_EQ(cudaLibraryLoadData(&library, made.cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0), cudaSuccess);
   int* on_gpu = nullptr;
   ASSERT_EQ(cudaMalloc(&on_gpu, sizeof(int)), cudaSuccess);
-  for (const int threads : {1, 4, 32, 45, 64}) {
+  for (const int threads : {1, 2, 4, 8, 32, 45, 64}) {
     const std::string name = "threads_" + std::to_string(threads);
     SCOPED_TRACE(name);
     cudaKernel_t kernel = nullptr;
