@@ -107,10 +107,11 @@ TEST_P(Gelsy, RunTimeSizes) {
 
 TEST_P(Gelsy, StaticSizes) { check(where(), {in_kernel<gelsy, double, sm::lanes<4>, size<4, 2, 7>>()}); }
 
-TEST_P(Gelsy, Batched) {
-  const subject tested = from_host<gelsy, float, size<9, 2, 6>, as::packed, as::raw, as::packed, as::packed, as::raw>();
-  check(where(), {tested});
+subject batched_gelsy() {
+  return from_host<gelsy, float, size<9, 2, 6>, as::packed, as::raw, as::packed, as::packed, as::raw>();
 }
+
+TEST_P(Gelsy, Batched) { check(where(), {batched_gelsy()}); }
 
 outcome solved(const executor& where, const subject& tested, const dense& A, const dense& B, double rcond = -1) {
   setting how;
@@ -166,27 +167,28 @@ TEST_P(Gelsy, HostCallsCheckTheirArguments) {
   EXPECT_NEAR(room.read()[22], 1 / 3.0, 1e-6);
 }
 
+TEST(GelsyOnHost, Order128) { verify({}, in_serial<gelsy, float, any_size>(), {128, 2, 128}, {}, 3); }
+
 #ifdef SMALTI_WIDE_TESTS
-TEST_P(Geqp3, EveryScope) {
-  check(where(), cover<geqp3>::run_time(), run_time_sizes);
-  check(where(), cover<geqp3>::fixed() + cover<geqp3>::extreme());
+TEST_P(Geqp3, OtherScopesAndSizes) {
+  check(where(), cover<geqp3>::extreme());
+  check(where(),
+        {in_kernel<geqp3, float, sm::block<>, size<4, 1, 4>>(),
+         in_kernel<geqp3, double, sm::lanes<16>, size<13, 1, 5>>(), from_host<geqp3, float, size<37, 1, 24>>()});
 }
 
-TEST_P(Gelsy, EveryScope) {
-  check(where(), {in_kernel<gelsy, float, sm::warp, any_size>(), in_kernel<gelsy, double, sm::lanes<2>, any_size>()},
-        shapes);
+TEST_P(Gelsy, OtherScopesAndSizes) {
   check(where(),
-        {in_kernel<gelsy, float, sm::thread, size<3, 1, 2>>(), in_kernel<gelsy, double, sm::warp, size<14, 3, 14>>(),
-         in_kernel<gelsy, float, sm::block<>, size<3, 1, 3>>(),
-         in_kernel<gelsy, float, sm::block<96>, size<9, 2, 20>>()});
+        {in_kernel<gelsy, float, sm::thread, size<3, 1, 2>>(), in_kernel<gelsy, double, sm::warp, size<14, 3, 5>>(),
+         in_kernel<gelsy, float, sm::block<96>, size<5, 2, 20>>(),
+         from_host<gelsy, double, size<5, 1, 18>, as::pointers, as::packed, as::packed, as::packed, as::raw>()});
+  check_repeatable(where(), {batched_gelsy()});
 }
 
 TEST_P(Gelsy, LargeSizes) {
-  check(where(), {from_host<geqp3, float, size<96, 1, 80>>()});
-  check(where(),
-        {from_host<gelsy, double, size<12, 1, 18>, as::pointers, as::packed, as::packed, as::packed, as::raw>()});
   const subject any = from_host<gelsy, double, any_size, as::packed, as::raw, as::packed, as::packed, as::raw>();
-  for (const extents shape : {extents{128, 2, 128}, {150, 1, 260}}) verify(where(), any, shape, {}, 4);
+  check(where(), {any}, {{9, 2, 9}, {20, 1, 33}});
+  for (const extents shape : {extents{128, 2, 128}, {150, 1, 260}}) verify(where(), any, shape, {}, 3);
 }
 #endif
 

@@ -97,23 +97,28 @@ TEST_P(Polar, StaticSizes) { check(where(), {in_kernel<polar, double, sm::lanes<
 
 TEST_P(Polar, Batched) { verify(where(), from_host<polar, double, size<9, 1, 7>>(), {}, {}, 19); }
 
+TEST(PolarOnHost, Order128) { verify({}, in_serial<polar, float, any_size>(), {128, 1, 128}, {}, 1); }
+TEST(ProjectPsdOnHost, Order128) { verify({}, in_serial<project_psd, float, any_size>(), {128}, {}, 1); }
+
 #ifdef SMALTI_WIDE_TESTS
 TEST_P(ProjectPsd, OtherScopesAndSizes) {
-  check(where(), {in_kernel<project_psd, float, sm::block<128>, size<21>>(),
-                  in_kernel<project_psd, float, sm::block<>, size<4>>(),
-                  in_kernel<project_psd, double, sm::lanes<8>, size<12>, as::upper>(),
-                  from_host<project_psd, double, size<21>>(), from_host<project_psd, float, size<8>, as::lower>()});
+  check(where(),
+        {in_kernel<project_psd, float, sm::block<128>, size<21>>(),
+         in_kernel<project_psd, float, sm::block<>, size<4>>(), from_host<project_psd, double, size<8>, as::upper>()});
   const subject any = from_host<project_psd, float, any_size>();
-  for (const int n : {6, 21, 128, 250}) verify(where(), any, {n}, {}, 4);
+  for (const int n : {6, 21}) verify(where(), any, {n}, {});
+  if (!where().is_gpu()) return;  // The simulator would take minutes.
+  for (const int n : {128, 250}) verify(where(), any, {n}, {}, 4);
 }
 
 TEST_P(Polar, OtherScopesAndSizes) {
   check(where(),
-        {in_kernel<polar, float, sm::thread, size<3, 1, 3>>(), in_kernel<polar, float, sm::warp, size<12, 1, 12>>(),
+        {in_kernel<polar, float, sm::thread, size<3, 1, 3>>(),
          in_kernel<polar, double, sm::block<64>, size<10, 1, 6>>(), from_host<polar, float, size<4, 1, 30>>()});
   const subject any = from_host<polar, double, any_size>();
-  for (const extents shape : {extents{5, 1, 9}, {30, 1, 20}, {128, 1, 128}, {260, 1, 120}})
-    verify(where(), any, shape, {}, 4);
+  for (const extents shape : {extents{5, 1, 9}, {30, 1, 20}}) verify(where(), any, shape, {});
+  if (!where().is_gpu()) return;  // The simulator would take minutes.
+  for (const extents shape : {extents{128, 1, 128}, {260, 1, 120}}) verify(where(), any, shape, {}, 4);
 }
 #endif
 

@@ -13,7 +13,7 @@ namespace detail {
 template <class T>
 struct column_length {
   T squares;
-  step column;
+  int index;
 };
 
 /// The first of the longest columns in the rows and columns from k on, where each element is first multiplied by
@@ -35,17 +35,17 @@ SMALTI_INLINE column_length<T> longest_column_at(const Matrix& A, step k, T scal
     const cyclic_axis<Matrix::static_cols, grid_type::rows> seats{team.row()};
     const auto dealt = line.template deal<true>(seats);
     const step longest{first_largest(team, seats, dealt, membership(seats, from(k))).index, k.low, A.cols() - 1};
-    return {line.at(longest), longest};
+    return {line.at(longest), longest.index};
   } else {
     const auto longer = [](column_length<T> a, column_length<T> b) {
-      return b.squares > a.squares || (b.squares == a.squares && b.column.index < a.column.index) ? b : a;
+      return b.squares > a.squares || (b.squares == a.squares && b.index < a.index) ? b : a;
     };
-    column_length<T> best{0, k};
+    column_length<T> best{0, k.index};
     team.sync();
     for (int j = k.index + team.rank(); j < A.cols(); j += team.size()) {
       T squares = 0;
       for (int i = k.index; i < A.rows(); ++i) squares += squared_magnitude(A.view().load(i, j) * scale);
-      best = longer(best, {ordered(squares), {j, k.low, A.cols() - 1}});
+      best = longer(best, {ordered(squares), j});
     }
     return reduce(team, best, longer);
   }
@@ -56,15 +56,17 @@ template <class Matrix>
 SMALTI_INLINE step longest_column(const Matrix& A, step k) {
   using T = typename Matrix::scalar;
   using traits = scalar_traits<T>;
-  const column_length<T> plain = longest_column_at(A, k, T(1));
-  const bool is_small = plain.squares < traits::smallest_normal / traits::epsilon;
-  const bool is_unsafe = is_small || plain.squares == traits::largest;
-  step longest = plain.column;
-  if (anywhere(A.team(), is_unsafe)) {
-    const int again = longest_column_at(A, k, is_small ? T(traits::rescale) : 1 / T(traits::rescale)).column.index;
-    longest.index = is_unsafe ? again : longest.index;
+  T scale = 1;
+  int index = 0;
+  SMALTI_NO_UNROLL
+  for (int pass = 0; pass < 2; ++pass) {
+    const column_length<T> found = longest_column_at(A, k, scale);
+    index = found.index;
+    if (found.squares < traits::smallest_normal / traits::epsilon) scale = traits::rescale;
+    if (found.squares == traits::largest) scale = 1 / traits::rescale;
+    if (!anywhere(A.team(), scale != 1)) break;
   }
-  return longest;
+  return {index, k.low, A.cols() - 1};
 }
 
 /// Exchanges column k with column p, which is not before it.
@@ -90,17 +92,19 @@ SMALTI_INLINE int pivoted_qr(Scope scope, Matrix A, Columns columns, Taus tau) {
     auto held = hold(team, A);
     auto order = hold(team, numbers, false);  // One more row, which is exchanged with the rest
     set_entries(order, [](int /*i*/, int j) { return j + 1; });
+    constexpr int code_per_slot = 8;  // A step is so much longer than a plain update, and must still be unrolled.
     first_failure failure;
-    sweep<direction::forward, static_steps<Matrix>, 2 * decltype(held)::slots>(team, tau.rows(), [&](auto k) {
-      const step longest = longest_column(held, k);
-      exchange_columns(held, k, longest);
-      exchange_columns(order, k, longest);
-      reflect_column(held, k, [&](reflector<T> h) {
-        if (is_leader(team)) tau.store(k.index, 0, h.tau);
-        failure.note(k, !(arch::abs(h.beta) <= scalar_traits<T>::largest));
-        return h.beta;
-      });
-    });
+    sweep<direction::forward, static_steps<Matrix>, code_per_slot* decltype(held)::slots>(
+        team, tau.rows(), [&](auto k) {
+          const step longest = longest_column(held, k);
+          exchange_columns(held, k, longest);
+          exchange_columns(order, k, longest);
+          reflect_column(held, k, [&](reflector<T> h) {
+            if (is_leader(team)) tau.store(k.index, 0, h.tau);
+            failure.note(k, !(arch::abs(h.beta) <= scalar_traits<T>::largest));
+            return h.beta;
+          });
+        });
     write_back(held, A);
     write_back(order, numbers);
     return failure.info();

@@ -6,7 +6,7 @@
 
 namespace smalti::detail::tiny {
 
-/// Jacobi's method converges quadratically, so this is twice as many sweeps as a finite matrix has been seen to need.
+/// Jacobi's method converges quadratically, and takes about four sweeps. This only makes sure that it ends.
 inline constexpr int most_sweeps = 14;
 
 /// Calls visit(p, q) for each p < q < N.
