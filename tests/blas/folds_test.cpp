@@ -33,7 +33,7 @@ struct fold : Base {
     says.require(is_right,
                  (testing::Message() << "It is " << result << ", and should be " << wanted << ".").GetString());
   }
-  static constexpr bool rounds = false;
+  [[maybe_unused]] static constexpr bool rounds = false;
 };
 
 template <class Term>

@@ -7,7 +7,7 @@ namespace {
 struct then {
   template <class T>
   SMALTI_HOST_DEVICE T operator()(T first, T second) const {
-    return {second.real() * first.real(), second.real() * first.imag() + second.imag()};
+    return {second.re * first.re, second.re * first.im + second.im};
   }
 };
 
@@ -35,12 +35,13 @@ struct scan : cannot_fail {
   }
   static void judge(verdict& says, const trial& on, const test_case& given, const outcome& found) {
     const dense& x = given.operands[0];
-    std::vector<number> sums;
-    if (!Inclusive) sums.push_back(on.how.alpha);
+    std::vector<complex_double> sums;
+    if (!Inclusive) sums.emplace_back(on.how.alpha);
     for (int i = 0; i < x.rows; ++i) {
-      sums.push_back(sums.empty() ? x.at(i) : is_complex(on.type) ? then{}(sums.back(), x.at(i)) : sums.back() + x(i));
+      const complex_double next = x.at(i);
+      sums.push_back(sums.empty() ? next : is_complex(on.type) ? then{}(sums.back(), next) : sums.back() + next);
     }
-    require_entries(says, on, found, InPlace ? 0 : 1, [&](int i, int /*j*/) { return sums[i]; });
+    require_entries(says, on, found, InPlace ? 0 : 1, [&](int i, int /*j*/) { return number{sums[i].re, sums[i].im}; });
   }
 };
 
@@ -97,7 +98,7 @@ void check_members(const executor& where, sm::dims block) {
   const buffer<report> reports(where, 2 * block.count());
   ASSERT_TRUE(succeeded(run(where, {2, block}, use_collectives<Scope>{reports.data()})));
   const int second = members > 1 ? 1 : 0;
-  complex_float before;
+  complex_float before{};
   int thread = 0;
   for (const report& seen : reports.read()) {
     const int rank = thread++ % members;
