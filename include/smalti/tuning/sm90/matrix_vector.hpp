@@ -8,30 +8,56 @@ namespace sm90 {
 
 // clang-format off
 inline constexpr measured<batch_plan> gemv_f32[] = {
-    {4, {1, 1, 64, staged}},
-    {8, {4, 1, 64, staged}},
-    {18, {8, 1, 64, staged}},
-    {128, {32, 1, 128, direct}},
+    {4, {1, 1, 128, staged}},
+    {6, {2, 1, 128, staged}},
+    {7, {2, 1, 64, staged}},
+    {8, {4, 1, 128, staged}},
+    {12, {4, 1, 64, staged}},
+    {24, {8, 1, 64, staged}},
+    {32, {16, 1, 64, staged}},
+    {37, {32, 1, 128, staged}},
+    {48, {32, 1, 64, staged}},
+    {64, {32, 2, 64, staged}},
+    {96, {32, 4, 128, staged}},
+    {128, {32, 4, 128, direct}},
 };
 
 inline constexpr measured<batch_plan> gemv_f64[] = {
-    {4, {1, 1, 64, staged}},
-    {8, {4, 1, 64, staged}},
-    {18, {8, 1, 64, staged}},
-    {128, {32, 1, 128, direct}},
+    {4, {1, 1, 128, staged}},
+    {6, {2, 1, 128, staged}},
+    {7, {2, 1, 64, staged}},
+    {8, {4, 1, 128, staged}},
+    {12, {4, 1, 64, staged}},
+    {24, {8, 1, 64, staged}},
+    {32, {32, 1, 128, direct}},
+    {48, {32, 1, 64, staged}},
+    {64, {32, 2, 64, staged}},
+    {128, {32, 4, 128, direct}},
 };
 
 inline constexpr measured<batch_plan> substitution_f32[] = {
-    {4, {1, 1, 64, staged}},
-    {8, {2, 1, 64, staged}},
-    {18, {8, 1, 64, staged}},
+    {4, {1, 1, 128, staged}},
+    {6, {2, 1, 128, staged}},
+    {7, {2, 1, 64, staged}},
+    {8, {4, 1, 128, staged}},
+    {12, {4, 1, 64, staged}},
+    {24, {8, 1, 64, staged}},
+    {32, {32, 1, 128, direct}},
+    {37, {32, 1, 128, staged}},
+    {64, {32, 1, 64, staged}},
+    {96, {32, 1, 32, staged}},
     {128, {32, 1, 128, direct}},
 };
 
 inline constexpr measured<batch_plan> substitution_f64[] = {
-    {4, {1, 1, 64, staged}},
-    {8, {2, 1, 64, staged}},
-    {18, {8, 1, 64, staged}},
+    {4, {1, 1, 128, staged}},
+    {6, {2, 1, 128, staged}},
+    {7, {2, 1, 64, staged}},
+    {8, {4, 1, 128, staged}},
+    {12, {4, 1, 64, staged}},
+    {24, {8, 1, 64, staged}},
+    {32, {32, 1, 128, direct}},
+    {48, {32, 1, 64, staged}},
     {128, {32, 1, 128, direct}},
 };
 // clang-format on
