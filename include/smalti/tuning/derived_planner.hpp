@@ -2,10 +2,13 @@
 #pragma once
 
 #include <smalti/tuning/orthogonal_planner.hpp>
+#include <smalti/tuning/sm90/derived.hpp>
 
 namespace smalti::detail {
 
-constexpr batch_plan plan_pivoted_qr(workload work) { return plan_qr(work); }
+constexpr batch_plan plan_pivoted_qr(workload work) {
+  return plan_by_area(work, sm90::pivoted_qr_f32, sm90::pivoted_qr_f64);
+}
 
 /// The grid holds A, and later the transpose of R.
 constexpr batch_plan plan_least_norm(workload work) {
