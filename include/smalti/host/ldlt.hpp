@@ -31,24 +31,21 @@ struct inertia_routine {
   }
 };
 
-/// Runs the job with every operand staged, even if that takes more shared memory than all GPUs grant. Where this one
-/// does not, a general kernel does the work.
-template <class Team, int Threads, class Executor, class Job, class... Roles>
-status run_resident(Executor executor, Job work, Roles... roles) {
-  constexpr std::make_integer_sequence<int, sizeof...(Roles)> positions;
-  const auto kernel = make_kernel<Team, Threads, staging::all, 0>(work, positions, roles...);
-  status launched = launch_blocks(executor, (work.count - 1) / kernel.items + 1, kernel);
-  if constexpr (decltype(kernel)::shared_bytes > default_shared_bytes) {
-    if (launched.code() == status_code::not_supported) return run_general(executor, work, roles...);
-  }
-  return launched;
-}
-
+/// A relay holds the item's folded triangle. Where the GPU has too little shared memory, a general kernel does the
+/// work.
 template <class Executor, class Job, class Matrices, class Exchanges>
 status run_pivoted_ldlt(Executor executor, Job work, Matrices A, Exchanges pivots) {
-  constexpr batch_plan plan = planner<plan_pivoted_ldlt, method::cholesky, typename Matrices::item>::plan;
+  using view = typename Matrices::item;
+  constexpr batch_plan plan = planner<plan_pivoted_ldlt, method::cholesky, view>::plan;
   if constexpr (plan.rows != 0) {
-    return run_resident<grid<plan.rows, plan.cols>, plan.threads>(executor, work, updates(A), writes(pivots));
+    constexpr int relay = fold_of(view::static_rows, plan.rows, plan.cols).relay * sizeof(typename view::scalar);
+    using team = grid<plan.rows, plan.cols, plan.relayed ? relay : 0>;
+    status launched =
+        run_teams<team, plan.threads, plan.staged, plan.min_blocks>(executor, work, updates(A), writes(pivots));
+    if constexpr (relay_bytes<team>(plan.threads) > default_shared_bytes) {
+      if (launched.code() == status_code::not_supported) return run_general(executor, work, updates(A), writes(pivots));
+    }
+    return launched;
   } else {
     return run_general(executor, work, updates(A), writes(pivots));
   }

@@ -15,57 +15,60 @@ SMALTI_INLINE bool is_finite_and_not_zero(T x) {
   return arch::abs(x) > 0 && arch::abs(x) <= scalar_traits<T>::largest;
 }
 
-/// Two neighbours in a row of L, or in a right-hand side. Beside a 1 x 1 block, the second is zero.
+/// Two neighbours in a row of L, or in a right-hand side. Beside a 1 x 1 block, the second has no effect.
 template <class T>
 struct couple {
   T first, second;
 };
 
-/// The block [a] or [a b; b c]. The determinant of the latter can overflow, so all is measured in units of b.
+/// The block [b] or [a b; b c]. It is scaled so that b is near 1, which keeps its determinant and its inverse in range.
 template <class T>
 class diagonal_block {
  public:
-  /// For 1 x 1, b and c are zero.
-  SMALTI_INLINE diagonal_block(bool is_pair, T a, T b, T c)
-      : is_pair_(is_pair), unit_(is_pair ? b : a), divide_(unit_) {
-    a = divide_(a);
-    c = divide_(c);
-    determinant_ = a * c - 1;
-    const T inverse = arch::quick_reciprocal(determinant_);
-    top_ = is_pair ? c * inverse : T(1);
-    side_ = is_pair ? -inverse : T(0);
-    bottom_ = a * inverse;
+  diagonal_block() = default;
+
+  /// For 1 x 1, all three are its element.
+  SMALTI_INLINE diagonal_block(bool is_pair, T a, T b, T c) : is_pair_(is_pair), scale_(unit_scale(arch::abs(b))) {
+    a *= scale_;
+    b *= scale_;
+    c *= scale_;
+    determinant_ = is_pair ? a * c - b * b : b;
+    // The smallest normal number stands in for zero, and is too small to change any other determinant.
+    const T inverse = arch::close_reciprocal(determinant_ + scalar_traits<T>::smallest_normal);
+    const T if_pair = is_pair ? inverse : T(0);
+    top_ = is_pair ? c * inverse : inverse;
+    side_ = -b * if_pair;
+    bottom_ = a * if_pair;
   }
 
   /// inverse(block) x. Under a zero block, zeros stay zero.
   SMALTI_INLINE couple<T> solve(couple<T> x) const {
-    const T u = divide_(x.first);
-    const T v = divide_(x.second);
+    const T u = x.first * scale_;
+    const T v = x.second * scale_;
     return {top_ * u + side_ * v, side_ * u + bottom_ * v};
   }
 
   /// Finite and not singular, and if 2 x 2 then indefinite, as the choice of pivots makes it.
   SMALTI_INLINE bool is_sound() const {
-    return is_finite_and_not_zero(unit_) && determinant_ < 0 && determinant_ >= -scalar_traits<T>::largest;
+    return is_finite_and_not_zero(determinant_) && !(is_pair_ && determinant_ > 0);
   }
 
-  SMALTI_INLINE bool is_zero() const { return !is_pair_ && unit_ == 0; }
-  SMALTI_INLINE bool has_positive() const { return is_pair_ || unit_ > 0; }
-  SMALTI_INLINE bool has_negative() const { return is_pair_ || unit_ < 0; }
+  SMALTI_INLINE bool is_zero() const { return !is_pair_ && determinant_ == 0; }
+  SMALTI_INLINE bool has_positive() const { return is_pair_ || determinant_ > 0; }
+  SMALTI_INLINE bool has_negative() const { return determinant_ < 0; }
 
  private:
-  bool is_pair_;
-  T unit_;
-  pivot_divisor<T> divide_;
-  T determinant_;
-  T top_, side_, bottom_;  // The inverse
+  bool is_pair_ = false;
+  T scale_ = 0, determinant_ = 0;
+  T top_ = 0, side_ = 0, bottom_ = 0;  // The inverse
 };
 
-/// The block of A that starts at (k, k). Unless it is `wanted`, nothing is read.
-template <class Matrix, class T = typename Matrix::scalar>
-SMALTI_INLINE diagonal_block<T> block_at(const Matrix& A, spot k, bool is_pair, bool wanted = true) {
-  return {is_pair, wanted ? A.get(k, k) : T(1), is_pair ? A.get(k.next(), k) : T(0),
-          is_pair ? A.get(k.next(), k.next()) : T(0)};
+/// The block of A that starts at (k, k).
+template <class Matrix>
+SMALTI_INLINE auto block_at(Matrix& A, spot k, bool is_pair) {
+  const spot last = k.next_if(is_pair);
+  return diagonal_block<typename Matrix::scalar>(is_pair, A.column(k)[k].get(), A.column(k)[last].get(),
+                                                 A.column(last)[last].get());
 }
 
 /// The pivots of a factorisation that exchanged nothing.
@@ -96,7 +99,7 @@ SMALTI_INLINE bool for_each_block(Share share, int n, Pivots pivots, Visit visit
 /// The info of a call that reads D: -2 if a pivot is not valid, else the first index from 1 at which accept(block)
 /// fails, else 0.
 template <class Crew, class Matrix, class Pivots, class Accept>
-SMALTI_INLINE int check_blocks(Crew crew, const Matrix& A, Pivots pivots, Accept accept) {
+SMALTI_INLINE int check_blocks(Crew crew, Matrix& A, Pivots pivots, Accept accept) {
   const int n = A.rows();
   int alarm = 0;  // The higher, the earlier the fault
   const bool are_valid = for_each_block(crew.scanned(), n, pivots, [&](spot k, bool is_pair) SMALTI_INLINE_LAMBDA {

@@ -18,7 +18,8 @@ SMALTI_INLINE eigenvalue_signs count_signs(Scope scope, Matrix L, Pivots pivots)
   const scope_crew<Scope> crew(scope, L.rows());
   int positive = 0;
   int negative = 0;
-  const int info = check_blocks(crew, take_up(crew, L), pivots, [&](const auto& block) {
+  auto factors = look_at(crew, L);
+  const int info = check_blocks(crew, factors, pivots, [&](const auto& block) {
     positive += block.has_positive() ? 1 : 0;
     negative += block.has_negative() ? 1 : 0;
     return block.is_sound() || block.is_zero();

@@ -7,48 +7,39 @@
 namespace smalti {
 namespace detail {
 
-/// Makes, or undoes, the exchange that belongs to the block that starts at k.
-template <class Crew, class Vector>
-SMALTI_INLINE void exchange_elements(Crew crew, Vector& x, spot k, bool is_pair, int pivot) {
-  const int partner = (is_pair ? -pivot : pivot) - 1;
-  crew.name(k.next_if(is_pair), [&](spot a, bool is_a) SMALTI_INLINE_LAMBDA {
-    crew.name({a.low, x.rows() - 1, partner - a.low}, [&](spot b, bool is_b) SMALTI_INLINE_LAMBDA {
-      const auto in_a = x.get(a);
-      const auto in_b = x.get(b);
-      x.set(a, {}, is_a && is_b ? in_b : in_a);
-      x.set(b, {}, is_a && is_b ? in_a : in_b);
-    });
-  });
-}
-
 /// b = inverse(A) b for a vector b, if `wanted`. Both sweeps read L by columns.
 template <class Crew, class Matrix, class Pivots, class Vector>
-SMALTI_INLINE void solve_column(Crew crew, const Matrix& A, Pivots pivots, Vector b, bool wanted) {
+SMALTI_INLINE void solve_column(Crew crew, Matrix& A, Pivots pivots, Vector b, bool wanted) {
   using T = typename Matrix::scalar;
-  auto x = take_up(crew, b);
+  auto held = take_up(crew, b);
+  const auto x = held.column(spot_of(0));
   const bool writes = wanted && crew.writes();
   const bool leads = writes && crew.team().rank() == 0;
+  const auto exchange = [&](spot k, int pivot) SMALTI_INLINE_LAMBDA {  // That of the block that starts at k
+    swap_cells(x[k.next_if(pivot < 0)], x[spot_between((pivot < 0 ? -pivot : pivot) - 1, k.low, A.rows() - 1)]);
+  };
 
   bool opens_pair = false;
   crew.template sweep<direction::forward>([&](auto now) SMALTI_INLINE_LAMBDA {
     const spot k = spot_of(now);
     const int pivot = pivots.load(k.index());
-    const bool closes_pair = opens_pair;
-    opens_pair = pivot < 0 && !closes_pair;
-    if (leads && !closes_pair) exchange_elements(crew, x, k, opens_pair, pivot);
+    if (leads && !opens_pair) exchange(k, pivot);
+    opens_pair = pivot < 0 && !opens_pair;
     crew.sync();
     if (writes) {
-      const T known = x.get(k);
-      crew.written().each(k.next_if(opens_pair).next(), [&](spot i) { x.set(i, {}, x.get(i) - A.get(i, k) * known); });
+      const T known = x[k].get();
+      const auto l = A.column(k);
+      crew.written().each(k.next_if(opens_pair).next(), [&](spot i) { x[i].set(x[i].get() - l[i].get() * known); });
     }
     crew.sync();
   });
 
   if (writes) {
     for_each_block(crew.written(), A.rows(), pivots, [&](spot k, bool is_pair) SMALTI_INLINE_LAMBDA {
-      const couple<T> solved = block_at(A, k, is_pair).solve({x.get(k), is_pair ? x.get(k.next()) : T(0)});
-      x.set(k, {}, solved.first);
-      if (is_pair) x.set(k.next(), {}, solved.second);
+      const spot last = k.next_if(is_pair);
+      const couple<T> solved = block_at(A, k, is_pair).solve({x[k].get(), x[last].get()});
+      x[last].set(solved.second);
+      x[k].set(solved.first);
     });
   }
 
@@ -60,28 +51,30 @@ SMALTI_INLINE void solve_column(Crew crew, const Matrix& A, Pivots pivots, Vecto
     closes_pair = pivot < 0 && !opens_pair;
     crew.sync();
     T sum = 0;
-    if (writes) crew.scanned().each(k.next_if(opens_pair).next(), [&](spot i) { sum += A.get(i, k) * x.get(i); });
+    const auto l = A.column(k);
+    if (writes) crew.scanned().each(k.next_if(opens_pair).next(), [&](spot i) { sum += l[i].get() * x[i].get(); });
     sum = crew.reduce(sum, plus{});
     crew.sync();
-    if (leads) x.set(k, {}, x.get(k) - sum);
-    if (leads && !closes_pair) exchange_elements(crew, x, k, opens_pair, pivot);
+    if (leads) x[k].set(x[k].get() - sum);
+    if (leads && !closes_pair) exchange(k, pivot);
   });
-  x.write_back(wanted);
+  held.write_back(wanted);
 }
 
 template <class Scope, class Matrix, class Pivots, class Sides>
 SMALTI_INLINE int solve_with_blocks(Scope scope, Matrix L, Pivots pivots, Sides B) {
   return run_crew(scope, L, [&](auto crew) SMALTI_INLINE_LAMBDA {
     const auto team = crew.team();
-    const auto factors = take_up(crew, L);
+    auto factors = look_at(crew, L);
     const int info = check_blocks(crew, factors, pivots, [](const auto& block) { return block.is_sound(); });
     if constexpr (Sides::static_cols != 1 && decltype(team)::static_size != 1) {
       // Members that take whole columns need no barrier.
       constexpr int members_worth_a_column = 8;
       if (B.cols() > 1 && B.cols() >= team.size() / members_worth_a_column) {
         const scope_crew<thread> alone({}, L.rows());
+        auto in_place = look_at(alone, L);
         for (int j = team.rank(); j < B.cols() && info == 0 && crew.writes(); j += team.size()) {
-          solve_column(alone, take_up(alone, L), pivots, column(B, j), true);
+          solve_column(alone, in_place, pivots, column(B, j), true);
         }
         return info;
       }
@@ -100,7 +93,7 @@ SMALTI_INLINE int first_unsound(const Triangle& A, const Sides& B) {
   auto diagonal = A.diagonal();
   const auto faults = mapped(B.by_rows(diagonal), [](auto d) { return is_finite_and_not_zero(d) ? 0.0F : 1.0F; });
   step first = B.largest(faults, every());
-  first.holder = first.index;
+  first.index = min(first.index, B.rows() - 1);  // Padding wins only if all is sound.
   return is_finite_and_not_zero(diagonal.at(first)) ? 0 : first.index + 1;
 }
 

@@ -1,8 +1,8 @@
 // A crew: a team that works on a square matrix whose rows and columns it must name at run time.
 //
 // A register can be named only by a constant. So a crew leaves the matrix in memory, where any column is as cheap as
-// any other, and the batched kernels make that memory shared. Only a lone thread takes a small matrix into registers,
-// and there it tries each index in turn.
+// any other, and the batched kernels give it shared memory for a copy. Only a lone thread takes a small matrix into
+// registers, and there it tries each index in turn.
 #pragma once
 
 #include <smalti/scope/hold.hpp>
@@ -12,6 +12,9 @@ namespace smalti::detail {
 
 /// Past this size, trying each index makes too much code.
 inline constexpr int largest_for_lone_thread = 12;
+
+template <class Grid>
+inline constexpr int walk_stretches = 4;
 
 template <class Team>
 inline constexpr bool is_lone = Team::is_grid&& Team::static_size == 1;
@@ -48,10 +51,12 @@ class grid_crew {
   /// The same for the largest of some unsigned words, or of magnitudes that are not NaN.
   template <class T>
   SMALTI_INLINE T largest(T value) const {
-    if constexpr (width < arch::warp_size) {
-      return reduce(value, [](T a, T b) { return max(a, b); });
-    } else if constexpr (sizeof(T) == sizeof(unsigned)) {
+    if constexpr (sizeof(T) == sizeof(unsigned) && width == arch::warp_size) {
       return grid_.column_max(value);
+    } else if constexpr (sizeof(T) == sizeof(unsigned)) {
+      return reduce(value, [](T a, T b) { return arch::larger(a, b); });
+    } else if constexpr (width < arch::warp_size) {
+      return reduce(value, [](T a, T b) { return max(a, b); });
     } else {
       const unsigned long long leading = arch::warp_max(arch::leading_word(value));
       const unsigned trailing = arch::warp_max(arch::leading_word(value) == leading ? arch::trailing_word(value) : 0);
@@ -70,22 +75,34 @@ class grid_crew {
   /// For a predicate that all members agree on: whether it holds in any crew that runs in step with this one.
   SMALTI_INLINE bool anywhere(bool predicate) const { return grid_.anywhere(predicate); }
 
-  /// Calls visit(j, whether j is i) for indices j that can be named, one of which is i.
-  template <class Visit>
-  SMALTI_INLINE void name(spot i, Visit visit) const {
-    if constexpr (is_lone<Grid>) {
-      repeat<N>([&](int j) SMALTI_INLINE_LAMBDA {
-        if (j >= i.low && j <= i.high) visit(spot_of(j), j == i.index());
-      });
-    } else {
-      visit(i, true);
-    }
-  }
-
   /// Calls body(k) for each index in turn. Steps that touch the same slots share their code.
   template <direction Direction, class Body>
   SMALTI_INLINE void sweep(Body body) const {
-    sweep_grid<Direction, N, Grid::rows, N * N>(body);
+    sweep_grid<Direction, N, Grid::rows, 4 * longest_unrolled_sweep>(body);
+  }
+
+  /// Calls body(k, is_open) from k = 0 on, and advances by what it returns. A step is long, so there are only a few
+  /// copies of it, each for a stretch of indices. A crew that is through a stretch waits for the rest of its warp by
+  /// taking steps that are not open.
+  template <class Body>
+  SMALTI_INLINE void walk(Body body) const {
+    constexpr int length = is_lone<Grid> ? 1 : round_up(ceil_div(N, walk_stretches<Grid>), int{Grid::cols});
+    constexpr int stretches = ceil_div(N, length);
+    int next = 0;
+    sweep_groups<direction::forward, stretches, 1, most_operand_registers>([&](auto stretch) SMALTI_INLINE_LAMBDA {
+      const int high = N - 1 - (stretches - 1 - stretch.index) * length;
+      const int low = max(high - length + 1, 0);
+      if constexpr (is_lone<Grid>) {
+        if (next == low) next += body(stretch, true);
+      } else {
+        SMALTI_NO_UNROLL
+        while (anywhere(next <= high)) {
+          const bool is_open = width == arch::warp_size || next <= high;
+          const int taken = body(step{next, low, high}, is_open);
+          next += is_open ? taken : 0;
+        }
+      }
+    });
   }
 
  private:
@@ -125,14 +142,14 @@ class scope_crew {
   SMALTI_INLINE bool any(bool predicate) const { return smalti::any(scope_, predicate); }
   SMALTI_INLINE bool anywhere(bool predicate) const { return predicate; }
 
-  template <class Visit>
-  SMALTI_INLINE void name(spot i, Visit visit) const {
-    visit(i, true);
-  }
-
   template <direction Direction, class Body>
   SMALTI_INLINE void sweep(Body body) const {
     sweep_within<Direction>(step{0, 0, n_ - 1}, body);
+  }
+
+  template <class Body>
+  SMALTI_INLINE void walk(Body body) const {
+    for (int k = 0; k < n_;) k += body(step{k, 0, n_ - 1}, true);
   }
 
  private:

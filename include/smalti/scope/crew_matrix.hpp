@@ -1,64 +1,143 @@
-// The elements of an operand, as a crew names them.
+// The cells of an operand, as a crew names them: in a column, on the diagonal, or in a cross. Cross j of a lower
+// triangle is column j of the symmetric matrix, which runs along row j to the diagonal and then down.
 #pragma once
 
 #include <smalti/scope/crew.hpp>
+#include <smalti/scope/folded_matrix.hpp>
 
 namespace smalti::detail {
 
 /// A view that is worked on in place.
-template <class Team, class View, bool IsLone = is_lone<Team>>
-class crew_matrix {
+template <class Team, class View>
+class in_place_matrix {
  public:
   using scalar = typename View::scalar;
 
-  SMALTI_INLINE crew_matrix(Team /*team*/, View view) : view_(view) {}
+  SMALTI_INLINE in_place_matrix(Team /*team*/, View view) : view_(view) {}
 
   SMALTI_INLINE int rows() const { return view_.rows(); }
-  SMALTI_INLINE scalar get(spot i, spot j = {}) const { return view_.moved(i.offset, j.offset).load(i.low, j.low); }
-  SMALTI_INLINE void set(spot i, spot j, scalar x) { view_.moved(i.offset, j.offset).store(i.low, j.low, x); }
 
-  /// Element (i, j) of a symmetric matrix, from its lower triangle.
-  SMALTI_INLINE scalar get_mirrored(spot i, spot j) const { return mirrored(i, j).load(0, 0); }
-  SMALTI_INLINE void set_mirrored(spot i, spot j, scalar x) { mirrored(i, j).store(0, 0, x); }
+  /// For indices that the crew's shares gave.
+  SMALTI_INLINE auto element(spot i, spot j) const { return column(j)[i]; }
+
+  SMALTI_INLINE auto column(spot j) const {
+    return line_of_cells([top = view_.moved(0, j.offset), low = j.low](spot i) {
+      return cell_at(top.moved(i.offset, 0).address(i.low, low));
+    });
+  }
+
+  SMALTI_INLINE auto cross(spot j) const {
+    return line_of_cells([view = view_, at = j.index()](spot i) {
+      return cell_at(view.address(max(i.index(), at), min(i.index(), at)));
+    });
+  }
+
+  SMALTI_INLINE auto diagonal() const {
+    return line_of_cells([view = view_](spot i) { return cell_at(view.address(i.index(), i.index())); });
+  }
 
   SMALTI_INLINE void write_back(bool /*wanted*/) const {}
 
  private:
-  SMALTI_INLINE View mirrored(spot i, spot j) const {
-    return view_.moved(max(i.index(), j.index()), min(i.index(), j.index()));
-  }
-
   View view_;
 };
 
-/// A lone thread's copy of the view, in registers. Each index must be one that grid_crew::name gave, or a constant.
+/// A lone thread's copy of the view, in registers. In a column of a matrix, the bounds of both indices are at most
+/// one apart.
 template <class Team, class View>
-class crew_matrix<Team, View, true> {
+class lone_matrix {
  public:
   using scalar = typename View::scalar;
 
-  SMALTI_INLINE crew_matrix(Team team, View view) : view_(view), copy_(team) { copy_.load(view); }
+  SMALTI_INLINE lone_matrix(Team team, View view) : team_(team), view_(view) {
+    for_each_stored([&](int i, int j) { values_[i][j] = view.load(i, j); });
+  }
 
-  SMALTI_INLINE constexpr int rows() const { return View::static_rows; }
-  SMALTI_INLINE scalar get(spot i, spot j = {}) const { return copy_.own(place_of(i), place_of(j)); }
-  SMALTI_INLINE void set(spot i, spot j, scalar x) { copy_.set_own(place_of(i), place_of(j), x); }
+  SMALTI_INLINE constexpr int rows() const { return n; }
 
-  SMALTI_INLINE scalar get_mirrored(spot i, spot j) const { return i.low < j.low ? get(j, i) : get(i, j); }
-  SMALTI_INLINE void set_mirrored(spot i, spot j, scalar x) { i.low < j.low ? set(j, i, x) : set(i, j, x); }
+  SMALTI_INLINE auto element(spot i, spot j) {
+    return cell_among<scalar>([this, i, j](auto visit) { visit(values_[i.low][j.low], true); });
+  }
 
-  SMALTI_INLINE void write_back(bool wanted) const { copy_.store(view_, wanted); }
+  SMALTI_INLINE auto column(spot j) {
+    return line([this, j](spot i, auto visit) SMALTI_INLINE_LAMBDA {
+      candidates<is_vector ? n : 2>(i, [&](int r, bool is_row) SMALTI_INLINE_LAMBDA {
+        candidates<is_vector ? 1 : 2>(j, [&](int c, bool is_col) SMALTI_INLINE_LAMBDA {
+          if (r >= c) visit(values_[r][c], is_row && is_col);
+        });
+      });
+    });
+  }
+
+  /// Its elements take constant indices.
+  SMALTI_INLINE auto cross(spot j) {
+    return line([this, j](spot i, auto visit) SMALTI_INLINE_LAMBDA {
+      candidates<n>(
+          j, [&](int c, bool is_it) SMALTI_INLINE_LAMBDA { visit(values_[max(i.low, c)][min(i.low, c)], is_it); });
+    });
+  }
+
+  SMALTI_INLINE auto diagonal() {
+    return line([this](spot i, auto visit) SMALTI_INLINE_LAMBDA {
+      candidates<n>(i, [&](int r, bool is_it) SMALTI_INLINE_LAMBDA { visit(values_[r][r], is_it); });
+    });
+  }
+
+  SMALTI_INLINE void write_back(bool wanted) const {
+    team_.sync();  // Copies of the thread may still be reading.
+    if (wanted && team_.stores()) for_each_stored([&](int i, int j) { view_.store(i, j, values_[i][j]); });
+  }
 
  private:
-  /// Code that never runs may name an index past the end.
-  SMALTI_INLINE static place place_of(spot i) { return {min(i.low, View::static_rows - 1), i.low}; }
+  static constexpr int n = View::static_rows;
+  static constexpr bool is_vector = View::static_cols == 1;
 
+  template <int Most, class Visit>
+  SMALTI_INLINE static void candidates(spot i, Visit visit) {
+    repeat<Most>([&](int t) SMALTI_INLINE_LAMBDA {
+      if (i.low + t <= min(i.high, n - 1)) visit(i.low + t, i.low == i.high || i.offset == t);
+    });
+  }
+
+  /// The line whose cell i is among the registers of each(i, visit).
+  template <class Each>
+  SMALTI_INLINE static auto line(Each each) {
+    return line_of_cells(
+        [each](spot i) { return cell_among<scalar>([each, i](auto visit) SMALTI_INLINE_LAMBDA { each(i, visit); }); });
+  }
+
+  template <class Visit>
+  SMALTI_INLINE static void for_each_stored(Visit visit) {
+    repeat<n * View::static_cols>([&](int e) {
+      if (e % n >= e / n) visit(e % n, e / n);
+    });
+  }
+
+  Team team_;
   View view_;
-  register_matrix<scalar, View::static_rows, View::static_cols, Team> copy_;
+  scalar values_[n][View::static_cols] = {};
 };
 
+/// A lower triangle that is only read.
+template <class Crew, class View>
+SMALTI_INLINE auto look_at(Crew crew, View A) {
+  using team = decltype(crew.team());
+  return conditional<is_lone<team>, lone_matrix<team, View>, in_place_matrix<team, View>>(crew.team(), A);
+}
+
+template <class Team, class = void>
+inline constexpr bool has_relay = false;
+template <class Team>
+inline constexpr bool has_relay<Team, decltype(void(Team::relay_bytes))> = Team::relay_bytes != 0;
+
+/// A lower triangle or a vector that is to be changed. It is in its view again after write_back.
 template <class Crew, class View>
 SMALTI_INLINE auto take_up(Crew crew, View A) {
-  return crew_matrix<decltype(crew.team()), View>(crew.team(), A);
+  if constexpr (has_relay<decltype(crew.team())>) {
+    return folded_matrix<decltype(crew.team()), View>(crew.team(), A);
+  } else {
+    return look_at(crew, A);
+  }
 }
 
 }  // namespace smalti::detail

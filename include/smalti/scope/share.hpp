@@ -18,10 +18,11 @@ struct spot {
 
 SMALTI_INLINE constexpr spot spot_of(int constant) { return {constant, constant, 0}; }
 SMALTI_INLINE constexpr spot spot_of(step k) { return {k.low, k.high, k.index - k.low}; }
+SMALTI_INLINE constexpr spot spot_between(int index, int low, int high) { return {low, high, index - low}; }
 
 /// Whether a <= b, from the bounds alone if they settle it.
 SMALTI_INLINE constexpr bool at_most(spot a, spot b) {
-  return a.high <= b.low || (a.low <= b.high && a.index() <= b.index());
+  return a.high <= b.low || (a.low <= b.high && a.offset - b.offset <= b.low - a.low);
 }
 
 /// Every Members-th index below Extent. They are counted from the end, where a factorisation does most of its work, so

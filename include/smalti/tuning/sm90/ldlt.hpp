@@ -9,31 +9,31 @@ namespace sm90 {
 // clang-format off
 inline constexpr measured<batch_plan> ldlt_f32[] = {
     {8, {1, 1, 64, staged}},
-    {18, {2, 2, 64, staged}},
-    {32, {4, 2, 32, staged}},
-    {64, {8, 4, 32, staged}},
-    {128, {16, 8, 128, staged}},
+    {18, {2, 2, 64, direct, 0, relayed}},
+    {32, {4, 2, 32, direct, 0, relayed}},
+    {64, {8, 4, 32, direct, 0, relayed}},
+    {128, {16, 8, 128, direct, 0, relayed}},
 };
 
 inline constexpr measured<batch_plan> ldlt_f64[] = {
     {8, {1, 1, 64, staged}},
-    {18, {2, 2, 32, staged}},
-    {32, {4, 4, 32, staged}},
-    {64, {8, 4, 32, staged}},
-    {128, {16, 8, 128, staged}},
+    {18, {2, 2, 32, direct, 0, relayed}},
+    {32, {4, 4, 32, direct, 0, relayed}},
+    {64, {8, 4, 32, direct, 0, relayed}},
+    {128, {16, 8, 128, direct, 0, relayed}},
 };
 
 inline constexpr measured<batch_plan> ldlt_solve_f32[] = {
     {8, {1, 1, 64, staged}},
-    {18, {4, 1, 64, staged}},
-    {37, {8, 1, 32, staged}},
-    {128, {16, 1, 64, direct}},
+    {18, {4, 1, 64, direct, 0, relayed}},
+    {37, {8, 1, 32, direct, 0, relayed}},
+    {128, {16, 1, 64, direct, 0, relayed}},
 };
 
 inline constexpr measured<batch_plan> ldlt_solve_f64[] = {
     {8, {1, 1, 64, staged}},
-    {18, {4, 1, 32, staged}},
-    {128, {16, 1, 64, direct}},
+    {18, {4, 1, 32, direct, 0, relayed}},
+    {128, {16, 1, 64, direct, 0, relayed}},
 };
 // clang-format on
 
