@@ -66,6 +66,27 @@ TEST_P(Syev, StructuredMatrices) {
   }
 }
 
+/// Gives both decompositions outputs in shared memory that nothing has written.
+struct into_fresh_memory {
+  const float* A;
+  float* values;
+
+  SMALTI_HOST_DEVICE void operator()() const {
+    float* fresh = sm::shared_memory<float>();
+    const auto matrix = [](auto* p) { return sm::matrix(p, 2, 2); };
+    sm::syev(sm::thread{}, matrix(A), sm::vector(values, 2), matrix(fresh));
+    sm::gesvd(sm::thread{}, matrix(A), matrix(fresh + 4), sm::vector(values + 2, 2), matrix(fresh + 8));
+  }
+};
+
+TEST_P(Syev, OutputsAreNotReadFirst) {
+  const buffer<float> A(where(), {0, 2, 2, 3});
+  const buffer<float> values(where(), 4);
+  ASSERT_TRUE(succeeded(run(where(), {1, 1, 12 * sizeof(float)}, into_fresh_memory{A.data(), values.data()})));
+  const std::vector<float> found = values.read();
+  EXPECT_LE(distance({4, 1, {found.begin(), found.end()}}, column({-1, 4, 4, 1})), 2e-6);
+}
+
 TEST_P(Syev, Batched) {
   const subject shared_warp = from_host<syev, float, size<9>>();
   check(where(), {shared_warp, from_host<syev, complex_float, size<3>, as::upper | as::pointers>()});

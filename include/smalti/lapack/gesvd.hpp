@@ -13,12 +13,12 @@
 namespace smalti {
 namespace detail {
 
-template <class Team, class Matrix, class Value>
-SMALTI_INLINE auto tournament(Team team, [[maybe_unused]] Matrix G, Value value) {
+template <class Team, class Source, class Real, class Matrix>
+SMALTI_INLINE auto tournament(Team team, Source A, rescaling<Real> scale, [[maybe_unused]] Matrix G) {
   if constexpr (Team::is_grid) {
-    return register_tournament<typename Matrix::scalar, Matrix::static_rows, Matrix::static_cols, Team>(team, value);
+    return register_tournament<typename Matrix::scalar, Matrix::static_rows, Matrix::static_cols, Team>(team, A, scale);
   } else {
-    return memory_tournament<Team, Matrix>(team, G, value);
+    return memory_tournament<Team, Matrix>(team, A, scale, G);
   }
 }
 
@@ -32,7 +32,7 @@ template <class Scope, class Matrix, class Real, class Columns, class Values>
 SMALTI_INLINE int orthogonalize_columns(Scope scope, Matrix A, rescaling<Real> scale, Columns G, Values sigma) {
   constexpr placement where = phase_placement<Scope>(jacobi_work<Columns>());
   return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
-    auto columns = tournament(team, G, [&](int i, int j) { return scale(A.load(i, j)); });
+    auto columns = tournament(team, A, scale, G);
     jacobi_judge<typename Matrix::scalar> judge(A.rows());
     bool is_unsettled = true;
     SMALTI_NO_UNROLL

@@ -74,16 +74,18 @@ struct signed_tau {
 template <int Offset, class Matrix, class Taus>
 SMALTI_INLINE void multiply_reflectors(Matrix& A, Taus tau_of) {
   using T = typename Matrix::scalar;
-  sweep<direction::backward, Matrix::static_cols - Offset, Matrix::slots>(A.team(), A.cols() - Offset, [&](auto k) {
-    const step head = advanced(k, Offset);
-    auto column = A.column(k, from(head));
-    const signed_tau<T> h = tau_of(k, column);
-    const auto v = for_rows(A, from(head), with_unit_head(head, A.by_rows(column)));
-    subtract_projection(A, from(head), after(head), v, h.tau);
-    const T factor = h.tau * -h.sign;
-    A.overwrite(cells(from(step{Offset, Offset, Offset}), at(head)),
-                [&](place i, place /*j*/, T /*a*/) { return factor * v[i] + T(i.index == head.index ? h.sign : 0); });
-  });
+  compact_sweep<direction::backward, Matrix::static_cols - Offset, Matrix::slots>(
+      A.team(), A.cols() - Offset, [&](auto k) {
+        const step head = advanced(k, Offset);
+        auto column = A.column(k, from(head));
+        const signed_tau<T> h = tau_of(k, column);
+        const auto v = for_rows(A, from(head), with_unit_head(head, A.by_rows(column)));
+        subtract_projection(A, from(head), after(head), v, h.tau);
+        const T factor = h.tau * -h.sign;
+        A.overwrite(cells(from(step{Offset, Offset, Offset}), at(head)), [&](place i, place /*j*/, T /*a*/) {
+          return factor * v[i] + T(i.index == head.index ? h.sign : 0);
+        });
+      });
 }
 
 }  // namespace smalti::detail

@@ -19,9 +19,9 @@ class memory_eigensystem {
 
   SMALTI_INLINE entry at(step k) const { return {w_.load(k.index), real_part(V_.load(0, k.index))}; }
 
-  SMALTI_INLINE void set(step k, entry value) const {
+  SMALTI_INLINE void set(step k, entry value, bool wanted) const {
     scope_.sync();
-    if (scope_.rank() != 0) return;
+    if (!wanted || scope_.rank() != 0) return;
     w_.store(k.index, 0, value.d);
     V_.store(0, k.index, T(value.e));
   }

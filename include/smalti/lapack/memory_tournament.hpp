@@ -3,7 +3,7 @@
 
 #include <smalti/lapack/jacobi.hpp>
 #include <smalti/lapack/sorting.hpp>
-#include <smalti/scope/hold.hpp>
+#include <smalti/scope/set_entries.hpp>
 #include <smalti/scope/squad.hpp>
 
 namespace smalti::detail {
@@ -14,10 +14,11 @@ class memory_tournament {
   using real = real_of<T>;
 
  public:
-  template <class Value>
-  SMALTI_INLINE memory_tournament(Scope scope, Matrix G, Value value) : scope_(scope), squad_(scope), G_(G) {
-    hold(scope, G).update(cells(every(), every()),
-                          [&](place i, place j, T /*old*/) { return value(i.index, j.index); });
+  template <class Source>
+  SMALTI_INLINE memory_tournament(Scope scope, Source A, rescaling<real> scale, Matrix G)
+      : scope_(scope), squad_(scope), G_(G) {
+    auto held = hold(scope, G);
+    set_entries(held, [&](int i, int j) { return scale(A.load(i, j)); });
   }
 
   SMALTI_INLINE bool sweep(jacobi_judge<T>& judge) const {

@@ -40,10 +40,10 @@ class register_eigensystem {
             from_holder(k, [&](int s) { return band_.values[s].e; })};
   }
 
-  SMALTI_INLINE void set(step k, entry value) {
+  SMALTI_INLINE void set(step k, entry value, bool wanted) {
     repeat<axis::slots>([&](int s) {
       if (!axis::meets(detail::at(k), s)) return;
-      const bool is_mine = axis_.has(detail::at(k), s);
+      const bool is_mine = wanted && axis_.has(detail::at(k), s);
       band_.values[s] = {is_mine ? value.d : band_.values[s].d, is_mine ? value.e : band_.values[s].e};
     });
   }
@@ -92,7 +92,8 @@ class register_eigensystem {
     repeat<n>([&](int j) {
       const Vectors to = V_.moved(mine.seat, places.values[j]);
       repeat<rows::row_axis::slots>([&](int r) {
-        if (mine.is_real(r)) to.store(mine.first(r), 0, rows_.own({r, 0}, {j, 0}));
+        // Waiting for a neighbour can change the sign of a zero, which the sum drops.
+        if (mine.is_real(r)) to.store(mine.first(r), 0, rows_.own({r, 0}, {j, 0}) + T(0));
       });
     });
   }

@@ -19,39 +19,31 @@ class register_tournament {
   static constexpr int homes = count / 2;
 
  public:
-  /// Element (i, j) of the matrix is value(i, j).
-  template <class Value>
-  SMALTI_INLINE register_tournament(Grid grid, Value value) : grid_(grid), axis_{grid.col()} {
+  template <class Matrix>
+  SMALTI_INLINE register_tournament(Grid grid, Matrix A, rescaling<real> scale) : grid_(grid), axis_{grid.col()} {
+    const cyclic_axis<Cols, Grid::rows> seats{grid.row()};
+    const Matrix mine = A.moved(axis_.seat, seats.seat);
     repeat<count>([&](int p) {
       player& x = players_[p];
-      x.number = p * Grid::rows + grid.row();
+      x.number = seats.index(p);
       x.size = {0, 1};
-      repeat<length>(
-          [&](int e) { x.values[e] = x.number < Cols && axis_.is_real(e) ? value(axis_.index(e), x.number) : T(0); });
+      repeat<length>([&](int e) {
+        x.values[e] = seats.is_real(p) && axis_.is_real(e) ? scale(mine.load(axis::first(e), seats.first(p))) : T(0);
+      });
     });
   }
 
   /// Rotates every pair once, and tells whether another sweep is needed.
   SMALTI_INLINE bool sweep(jacobi_judge<T>& judge) {
-    constexpr int rounds_between_refreshes = max(16 / count, 1) * 2;  // A gain at most doubles in a rotation.
-    int group = Grid::rows;
-    int visits = 0;
+    constexpr int run = floor_power_of_two(32 / max(homes, 1));  // A gain at most doubles in a rotation.
     SMALTI_NO_UNROLL
-    for (int round = 0;; ++round) {
-      if (round % rounds_between_refreshes == 0) refresh();
-      repeat<homes*(count - homes)>([&](int pair) {
-        const int home = pair % max(homes, 1);
-        play(judge, players_[home], players_[homes + (home + pair / max(homes, 1)) % (count - homes)]);
-      });
-      if (group == 1) break;
-      ++visits;
-      const bool splits = visits == group;
-      if (splits) {
-        group /= 2;
-        visits = 0;
-        trade_places((grid_.row() & group) != 0);
+    for (int group = Grid::rows; group >= 1; group /= 2) {
+      if (group < Grid::rows) trade_places((grid_.row() & group) != 0);
+      SMALTI_NO_UNROLL
+      for (int first = group; first < 2 * group; first += run) {
+        if (group == Grid::rows || 2 * group >= run) refresh();
+        visit(judge, first, min(first + run, 2 * group));
       }
-      move_guests(splits ? group : visits & -visits);  // A Gray code
     }
     repeat<count * count>([&](int pair) {
       const int p = pair / count;
@@ -91,10 +83,11 @@ class register_tournament {
   };
 
   SMALTI_INLINE T dot(const player& x, const player& y) const {
-    constexpr int chains = length < 16 ? 1 : 2;
+    constexpr int chains = length < 16 ? 1 : length < 32 ? 2 : 4;
     T sums[chains] = {};
     repeat<length>([&](int e) { sums[e % chains] += conj(y.values[e]) * x.values[e]; });
-    return grid_.sum_across(chains == 1 ? sums[0] : sums[0] + sums[chains - 1]);
+    repeat<chains - 1>([&](int c) { sums[0] += sums[c + 1]; });
+    return grid_.sum_across(sums[0]);
   }
 
   SMALTI_INLINE void play(jacobi_judge<T>& judge, player& x, player& y) const {
@@ -104,6 +97,19 @@ class register_tournament {
       x.values[e] += by.to_x * y.values[e];
       y.values[e] = sheared;
     });
+  }
+
+  /// The visits of a group of g seats have the numbers g to 2 g - 1. Their moves form a Gray code, whose first step
+  /// completes the split.
+  SMALTI_INLINE void visit(jacobi_judge<T>& judge, int first, int end) {
+    SMALTI_NO_UNROLL
+    for (int number = first; number < end; ++number) {
+      if constexpr (Grid::rows > 1) move_guests(number & -number & (Grid::rows - 1));
+      repeat<homes*(count - homes)>([&](int pair) {
+        const int home = pair % max(homes, 1);
+        play(judge, players_[home], players_[homes + (home + pair / max(homes, 1)) % (count - homes)]);
+      });
+    }
   }
 
   /// Divides out the gains, and sums the squares anew.

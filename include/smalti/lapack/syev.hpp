@@ -24,10 +24,13 @@ SMALTI_INLINE Real shift_for(band_entry<Real> top, Real next) {
 template <int N, class Real, class Team, class System>
 SMALTI_INLINE bool iterate_ql(Team team, System& system, int n) {
   using entry = band_entry<Real>;
+  // Teams that share a warp need selects anyway, so they take steps in runs with no branch, which overlap.
+  constexpr bool shares_warp = Team::is_grid && Team::static_size > 1 && Team::static_size < arch::warp_size;
+  constexpr int run = shares_warp ? 4 : 1;
   constexpr int most_steps_a_value = 30;
   constexpr Real least_root = sizeof(Real) == 4 ? 0x1p-60 : 0x1p-120;  // Negligible, and its square is normal
   const auto is_coupled = [](entry at) {
-    return arch::abs(at.e) > scalar_traits<Real>::epsilon * (arch::abs(at.d) + working_size / 4);
+    return arch::abs(at.e) > scalar_traits<Real>::epsilon * (arch::abs(at.d) + Real(working_size) / 4);
   };
   for (int steps = 0;; ++steps) {
     const step top{system.first(is_coupled), 0, n - 1};
@@ -39,28 +42,32 @@ SMALTI_INLINE bool iterate_ql(Team team, System& system, int n) {
     Real gamma = p;
     Real c = 1;
     Real s = 0;
+    Real last_e = 0;
+    entry ahead = system.at({n - 2, n - 2, n - 2});
     sweep<direction::backward, N - 1, 1>(team, n - 1, [&](auto k) {
-      if (k.index < reach) return;
-      const entry at = system.at(k);
-      if (k.index < top.index) return;
-      p = arch::abs(p) < least_root ? least_root : p;
-      const Real squares = p * p + at.e * at.e;
+      if ((k.index | (run - 1)) < reach) return;
+      const bool is_mine = !shares_warp || k.index >= top.index;
+      const entry at{ahead.d, arch::abs(ahead.e) < least_root ? least_root : ahead.e};
+      if (k.index > 0) ahead = system.at(advanced(k, -1));  // It travels while this step works.
+      const Real e_squared = at.e * at.e;
+      const Real squares = p * p + e_squared;
       const Real inverse = arch::close_reciprocal_root(squares);
       const Real below = s * squares * inverse;
-      const Real coupling = c * at.e * at.e;
+      const Real coupling = c * e_squared;
       const Real old_gamma = gamma;
-      c = p * inverse;
-      s = at.e * inverse;
+      c = is_mine ? p * inverse : 1;
+      s = is_mine ? at.e * inverse : 0;
       p = (p * (at.d - shift) - coupling) * inverse;
-      gamma = c * p;
-      system.set(advanced(k), {old_gamma + (at.d - gamma), below});
+      gamma = is_mine ? c * p : gamma;
+      last_e = is_mine ? s * p : last_e;
+      system.set(advanced(k), {old_gamma + (at.d - gamma), below}, is_mine);
       system.mix_columns(k, [&](auto& left, auto& right) {
         const auto mixed = s * left + c * right;
         left = c * left - s * right;
         right = mixed;
       });
     });
-    if (top.index < n - 1) system.set(top, {shift + gamma, s * p});
+    system.set(top, {shift + gamma, last_e}, top.index < n - 1);
   }
 }
 

@@ -48,14 +48,14 @@ SMALTI_INLINE void tridiagonalize(Scope scope, Triangle L, rescaling<Real> scale
   constexpr placement where = phase_placement<Scope>(qr_work<Vectors>());
   run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto A = hold(team, V, false);
+    A.clear();
     load_into(A, L);
     load_into(A, unit_diagonal(adjoint(L)));
     A.update(cells(every(), every()),
              [&](place i, place j, T a) { return scale(i.index == j.index ? T(real_part(a)) : a); });
     const int n = V.rows();
-    constexpr int slot_visits = 4 * decltype(A)::slots;  // A step is that much longer than one of Cholesky.
-    sweep<direction::forward, Vectors::static_rows - 1, slot_visits>(team, n - 1,
-                                                                     [&](auto k) { reflect_both_sides(A, k, d); });
+    compact_sweep<direction::forward, Vectors::static_rows - 1, decltype(A)::slots>(
+        team, n - 1, [&](auto k) { reflect_both_sides(A, k, d); });
     const step last{n - 1, n - 1, n - 1};
     const Real diagonal = real_part(A.column(last, at(last)).at(last));
     if (is_leader(team)) d.store(n - 1, 0, diagonal);

@@ -33,24 +33,29 @@ SMALTI_INLINE constexpr int groups_in_a_loop([[maybe_unused]] int slots) {
 template <int Loop>
 struct step_of_loop : step {};
 
-/// Calls body(k) for each of Count steps. Width neighbouring steps differ only in which member holds the line, and name
-/// the same registers. A long sweep leaves each such group as a loop, which keeps it within the instruction cache.
+/// Calls body(k) for each of Count steps, with a loop for each group of Width.
 template <direction Direction, int Count, int Width, int Slots, int Done = 0, class Body>
-SMALTI_INLINE void sweep_grid(Body body) {
-  constexpr int width = Count <= longest_unrolled_sweep ? 1 : Width;
-  constexpr int groups = ceil_div(Count, width);
+SMALTI_INLINE void sweep_groups(Body body) {
+  constexpr int groups = ceil_div(Count, Width);
   constexpr int end = min(Done + groups_in_a_loop(Slots), groups);
   SMALTI_UNROLL
   for (int g = Done; g < end; ++g) {
-    const int low = (Direction == direction::forward ? g : groups - 1 - g) * width;
-    const step_of_loop<Done> first{{low, low, min(low + width, Count) - 1}};
-    if constexpr (width == 1) {
+    const int low = (Direction == direction::forward ? g : groups - 1 - g) * Width;
+    const step_of_loop<Done> first{{low, low, min(low + Width, Count) - 1}};
+    if constexpr (Width == 1) {
       body(first);
     } else {
       sweep_within<Direction>(first, body);
     }
   }
-  if constexpr (end < groups) sweep_grid<Direction, Count, Width, Slots, end>(body);
+  if constexpr (end < groups) sweep_groups<Direction, Count, Width, Slots, end>(body);
+}
+
+/// Width neighbouring steps differ only in which member holds the line, and name the same registers. A long sweep
+/// leaves each such group as a loop, which keeps it within the instruction cache.
+template <direction Direction, int Count, int Width, int Slots, class Body>
+SMALTI_INLINE void sweep_grid(Body body) {
+  sweep_groups<Direction, Count, (Count <= longest_unrolled_sweep ? 1 : Width), Slots>(body);
 }
 
 /// Calls body(k) for the steps 0 to count - 1, or the reverse. The body takes `auto`. On a grid, Count is the static
@@ -61,6 +66,19 @@ SMALTI_INLINE void sweep(Team /*team*/, [[maybe_unused]] int count, Body body) {
     sweep_grid<Direction, Count, Team::cols, Slots>(body);
   } else {
     sweep_within<Direction>(step{0, 0, count - 1}, body);
+  }
+}
+
+/// A sweep for a kernel with several phases, whose warps would push each other's code out of the instruction cache. It
+/// has only a few loops, and pays for that with selects, and with work on registers that a step has left behind.
+template <direction Direction, int Count, int Slots, class Team, class Body>
+SMALTI_INLINE void compact_sweep(Team team, int count, Body body) {
+  constexpr int loops = 4;
+  constexpr bool is_long = Count * (Slots + 60) > 1000;  // Roughly, the instructions of the unrolled sweep
+  if constexpr (Team::is_grid && is_long) {
+    sweep_groups<Direction, Count, round_up(ceil_div(Count, loops), int{Team::cols}), 4 * Slots>(body);
+  } else {
+    sweep<Direction, Count, Slots>(team, count, body);
   }
 }
 

@@ -53,7 +53,7 @@ SMALTI_INLINE constexpr placement tournament_grid(workload work, int members) {
       const index_t players = players_a_seat(work.cols, rows);
       const index_t length = ceil_div(work.rows, cols);
       const index_t match = 3 * length + 30 + 8 * (cols - 1) + (rows * cols > arch::warp_size ? 40 : 0);
-      const index_t cost = (players * rows - 1) * players / 2 * match + (rows - 1) * players * 2 * (length + 3);
+      const index_t cost = (players * rows - 1) * players / 2 * match + (rows - 1) * players * (length + 3);
       if (least == 0 || cost < least) best = {rows, cols};
       if (least == 0 || cost < least) least = cost;
     }

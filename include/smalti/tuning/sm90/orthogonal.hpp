@@ -7,58 +7,73 @@ namespace smalti::detail::sm90 {
 
 // clang-format off
 inline constexpr measured<batch_plan> qr_f32[] = {
-    {6, {1, 1, 64, staged}},
+    {4, {1, 1, 64, staged}},
     {8, {2, 1, 64, staged}},
     {16, {2, 2, 64, staged}},
-    {24, {4, 2, 64, staged}},
-    {37, {4, 4, 64, direct, 1}},
+    {24, {2, 2, 32, staged}},
+    {37, {4, 4, 64, staged}},
     {64, {8, 4, 64, direct, 1}},
+    {96, {8, 8, 64, direct, 1}},
     {128, {16, 8, 128, direct, 1}},
 };
 
 inline constexpr measured<batch_plan> qr_f64[] = {
     {4, {1, 1, 64, staged}},
     {8, {2, 1, 64, staged}},
-    {14, {2, 2, 64, staged}},
+    {12, {2, 2, 64, staged}},
     {18, {4, 2, 64, staged}},
+    {24, {4, 4, 64, staged}},
     {32, {4, 4, 64, direct, 1}},
     {48, {8, 4, 64, direct, 1}},
     {64, {8, 8, 64, direct, 1}},
     {128, {16, 16, 256, direct, 1}},
 };
 
-// Each phase of these arranges the members in its own way, so only their number matters.
+// Each phase of these arranges the members in its own way, so only their number matters. The warps of a large block
+// tend to be in the same phase, and so share the instruction cache.
 
 inline constexpr measured<batch_plan> eigen_f32[] = {
     {8, {1, 1, 32, staged}},
-    {14, {2, 1, 32, staged}},
+    {12, {2, 1, 32, staged}},
+    {16, {2, 2, 64, staged}},
     {18, {2, 2, 32, staged}},
-    {32, {4, 2, 64, direct, 1}},
-    {48, {4, 4, 64, direct, 1}},
-    {64, {8, 4, 64, direct, 1}},
+    {24, {2, 2, 256, direct}},
+    {37, {4, 2, 256, direct}},
+    {48, {4, 4, 256, direct}},
+    {64, {8, 4, 128, direct, 3}},
+    {96, {16, 8, 128, direct, 3}},
     {128, {16, 8, 128, direct, 1}},
 };
 
 inline constexpr measured<batch_plan> eigen_f64[] = {
     {7, {1, 1, 32, staged}},
-    {14, {2, 2, 32, staged}},
-    {18, {4, 2, 32, staged}},
-    {32, {4, 4, 64, direct, 1}},
+    {8, {2, 1, 32, staged}},
+    {12, {2, 2, 32, staged}},
+    {16, {2, 2, 128, direct}},
+    {24, {4, 2, 256, direct}},
+    {32, {4, 4, 256, direct}},
+    {37, {8, 4, 256, direct}},
     {64, {8, 8, 64, direct, 1}},
 };
 
 inline constexpr measured<batch_plan> svd_f32[] = {
-    {8, {1, 1, 32, staged}},
-    {16, {2, 2, 32, staged}},
-    {32, {4, 2, 64, direct, 1}},
-    {64, {8, 4, 64, direct, 1}},
+    {7, {1, 1, 32, staged}},
+    {8, {2, 1, 64, staged}},
+    {16, {4, 2, 64, staged}},
+    {18, {2, 2, 64, direct}},
+    {24, {4, 2, 256, direct}},
+    {32, {4, 4, 64, direct, 8}},
+    {37, {4, 4, 256, direct}},
+    {64, {8, 4, 256, direct, 1}},
     {128, {16, 8, 128, direct, 1}},
 };
 
 inline constexpr measured<batch_plan> svd_f64[] = {
     {6, {1, 1, 32, staged}},
-    {16, {2, 2, 32, staged}},
-    {32, {4, 4, 64, direct, 1}},
+    {8, {2, 2, 64, staged}},
+    {16, {4, 2, 64, staged}},
+    {32, {4, 4, 256, direct}},
+    {37, {8, 4, 256, direct}},
     {64, {8, 8, 64, direct, 1}},
 };
 // clang-format on
