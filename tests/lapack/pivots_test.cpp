@@ -100,7 +100,7 @@ struct unpivoted_gesv : unpivoted_getrf {
   static constexpr argument_numbers misfits{1, 3};
 };
 
-/// Solves with the adjoint of the factors that it is given.
+/// Solves the adjoint system, so A is to be passed as the adjoint of the factors.
 struct unpivoted_getrs : can_fail {
   static constexpr const char* name = "unpivoted getrs";
   static constexpr signature operands(extents e) { return {{e.m, e.m}, {e.m, e.n, as::output}}; }

@@ -13,13 +13,12 @@ inline constexpr measured<batch_plan> inverse_f32[] = {
     {12, {4, 1, 32, staged}},
     {16, {8, 1, 64, staged}},
     {18, {8, 1, 32, staged}},
-    {24, {8, 1, 32, staged, 0, relayed}},
+    {24, {8, 2, 64, direct, 0, relayed}},
     {32, {16, 2, 64, direct, 0, relayed}},
-    {37, {8, 4, 64, direct, 1, relayed}},
-    {48, {16, 2, 64, direct, 1, relayed}},
-    {64, {16, 4, 64, direct, 1, relayed}},
-    {96, {32, 4, 128, direct, 1, relayed}},
-    {128, {32, 8, 256, direct, 1, relayed}},
+    {48, {16, 2, 64, direct, 8, relayed}},
+    {64, {16, 4, 64, direct, 8, relayed}},
+    {96, {32, 4, 128, direct, 3, relayed}},
+    {128, {32, 8, 256, direct, 2, relayed}},
 };
 
 inline constexpr measured<batch_plan> inverse_f64[] = {
@@ -29,7 +28,7 @@ inline constexpr measured<batch_plan> inverse_f64[] = {
     {16, {8, 1, 32, staged}},
     {24, {8, 2, 64, direct, 0, relayed}},
     {32, {16, 2, 64, direct, 0, relayed}},
-    {37, {8, 4, 64, direct, 1, relayed}},
+    {37, {8, 4, 64, direct, 6, relayed}},
     {48, {16, 2, 64, direct, 1, relayed}},
     {64, {16, 4, 64, direct, 1, relayed}},
     {96, {32, 4, 128, direct, 1, relayed}},
@@ -40,7 +39,10 @@ inline constexpr measured<batch_plan> inverse_f64[] = {
 }  // namespace sm90
 
 constexpr batch_plan plan_inverse(workload work) {
-  return fitted(measured_for(work, sm90::inverse_f32, sm90::inverse_f64), work);
+  constexpr int largest_measured = 128;
+  batch_plan plan = measured_for(work, sm90::inverse_f32, sm90::inverse_f64);
+  if (work.rows > largest_measured) plan.min_blocks = 1;  // The last entry's register limit would spill.
+  return fitted(plan, work);
 }
 
 }  // namespace smalti::detail
