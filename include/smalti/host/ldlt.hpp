@@ -31,23 +31,25 @@ struct inertia_routine {
   }
 };
 
-/// A relay holds the item's folded triangle. Where the GPU has too little shared memory, a general kernel does the
-/// work.
-template <class Executor, class Job, class Matrices, class Exchanges>
-status run_pivoted_ldlt(Executor executor, Job work, Matrices A, Exchanges pivots) {
-  using view = typename Matrices::item;
-  constexpr batch_plan plan = planner<plan_pivoted_ldlt, method::cholesky, view>::plan;
+/// Runs a pivoted job whose first argument is its matrix. Where a GPU has too little shared memory for the plan, a
+/// general kernel does the work.
+template <method Kind, class Executor, class Job, class First, class... Roles>
+status run_crews(Executor executor, Job work, First matrix, Roles... roles) {
+  using view = typename decltype(First::batch)::item;
+  constexpr int n = view::static_rows;
+  constexpr int bytes = sizeof(typename view::scalar);
+  constexpr crew_plan plan = plan_crews({Kind, n, view::static_cols, 0, bytes});
   if constexpr (plan.rows != 0) {
-    constexpr int relay = fold_of(view::static_rows, plan.rows, plan.cols).relay * sizeof(typename view::scalar);
-    using team = grid<plan.rows, plan.cols, plan.relayed ? relay : 0>;
-    status launched =
-        run_teams<team, plan.threads, plan.staged, plan.min_blocks>(executor, work, updates(A), writes(pivots));
+    constexpr int triangle = plan.copied == copies::both ? fold_of(n, plan.rows, plan.cols).elements() : 0;
+    constexpr int relay = relay_bytes_to_hold(triangle + n, plan.rows, plan.cols, bytes);
+    using team = grid<plan.rows, plan.cols, plan.copied == copies::none ? 0 : relay>;
+    status launched = run_teams<team, plan.threads, plan.staged, plan.min_blocks>(executor, work, matrix, roles...);
     if constexpr (relay_bytes<team>(plan.threads) > default_shared_bytes) {
-      if (launched.code() == status_code::not_supported) return run_general(executor, work, updates(A), writes(pivots));
+      if (launched.code() == status_code::not_supported) return run_general(executor, work, matrix, roles...);
     }
     return launched;
   } else {
-    return run_general(executor, work, updates(A), writes(pivots));
+    return run_general(executor, work, matrix, roles...);
   }
 }
 
@@ -72,7 +74,8 @@ status ldlt(Executor executor, Matrix A, [[maybe_unused]] Pivots pivots, int* in
       const auto exchanges = detail::pivot_batch(pivots, matrices);
       const auto check = checked(exchanges);
       if (check.ends_call()) return check.verdict();
-      return detail::run_pivoted_ldlt(executor, job(detail::ldlt_routine{}, info, check.count()), matrices, exchanges);
+      return detail::run_crews<detail::method::cholesky>(executor, job(detail::ldlt_routine{}, info, check.count()),
+                                                         detail::updates(matrices), detail::writes(exchanges));
     } else {
       const auto check = checked();
       if (check.ends_call()) return check.verdict();
@@ -88,7 +91,6 @@ status ldlt_solve(Executor executor, Matrix A, [[maybe_unused]] Pivots pivots, S
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_LDLT_SOLVE(A, pivots, B)
   {
-    constexpr int columns = detail::static_sides<detail::view_for<Sides>>;
     const auto matrices = detail::triangle_batch(A);
     const auto sides = detail::as_batch(B);
     const auto run = [&](const auto&... exchanges) {
@@ -98,10 +100,14 @@ status ldlt_solve(Executor executor, Matrix A, [[maybe_unused]] Pivots pivots, S
       ((check.input("pivots", exchanges), check.extents("pivots", exchanges, matrices.shape().rows(), 1)), ...);
       check.results("info", info);
       if (check.ends_call()) return check.verdict();
-      return detail::run_solver<detail::method::substitution, columns,
-                                (sizeof...(exchanges) != 0 ? detail::plan_pivoted_ldlt : detail::plan_solver)>(
-          executor, job(detail::ldlt_solve_routine{}, info, check.count()), detail::reads(matrices),
-          detail::updates(sides), detail::reads(exchanges)...);
+      const auto work = job(detail::ldlt_solve_routine{}, info, check.count());
+      if constexpr (sizeof...(exchanges) != 0) {
+        return detail::run_crews<detail::method::substitution>(executor, work, detail::reads(matrices),
+                                                               detail::updates(sides), detail::reads(exchanges)...);
+      } else {
+        return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>>(
+            executor, work, detail::reads(matrices), detail::updates(sides));
+      }
     };
     if constexpr (detail::is_pivoted<Pivots>) {
       return run(detail::pivot_batch(pivots, matrices));

@@ -90,11 +90,12 @@ SMALTI_INLINE int factor_bunch_kaufman(Crew crew, Matrix& A, Pivots pivots) {
       block = block_at(A, k, chosen.is_pair);
       failure.note(now, !block.is_sound());
     }
+    const auto down = crew.rows().gather(
+        last.next(), [&](spot i) { return block.solve(beside(i)); }, writes);
     if (writes) {
-      const auto down = crew.rows().gather(last.next(), beside);
       const auto across = crew.cols().gather(last.next(), beside);
       crew.rows().each(last.next(), [&](spot i) SMALTI_INLINE_LAMBDA {
-        const couple<T> l = block.solve(down(i));
+        const couple<T> l = down(i);
         crew.cols().each(last.next(), i, [&](spot j) SMALTI_INLINE_LAMBDA {
           const couple<T> c = across(j);
           const auto a = A.element(i, j);
@@ -104,9 +105,9 @@ SMALTI_INLINE int factor_bunch_kaufman(Crew crew, Matrix& A, Pivots pivots) {
     }
     crew.sync();
 
-    if (writes) {
-      crew.written().each(last.next(), [&](spot i) SMALTI_INLINE_LAMBDA {
-        const couple<T> l = block.solve(beside(i));
+    if (writes && crew.cols().seat == 0) {
+      crew.rows().each(last.next(), [&](spot i) SMALTI_INLINE_LAMBDA {
+        const couple<T> l = down(i);
         second[i].set(l.second);
         first[i].set(l.first);
       });

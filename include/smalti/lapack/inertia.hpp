@@ -18,7 +18,7 @@ SMALTI_INLINE eigenvalue_signs count_signs(Scope scope, Matrix L, Pivots pivots)
   const scope_crew<Scope> crew(scope, L.rows());
   int positive = 0;
   int negative = 0;
-  auto factors = look_at(crew, L);
+  auto factors = take_up(crew, L);
   const int info = check_blocks(crew, factors, pivots, [&](const auto& block) {
     positive += block.has_positive() ? 1 : 0;
     negative += block.has_negative() ? 1 : 0;

@@ -23,13 +23,16 @@ SMALTI_INLINE void solve_column(Crew crew, Matrix& A, Pivots pivots, Vector b, b
   crew.template sweep<direction::forward>([&](auto now) SMALTI_INLINE_LAMBDA {
     const spot k = spot_of(now);
     const int pivot = pivots.load(k.index());
-    if (leads && !opens_pair) exchange(k, pivot);
-    opens_pair = pivot < 0 && !opens_pair;
+    const bool closes_pair = opens_pair;
+    opens_pair = pivot < 0 && !closes_pair;
+    const spot below = k.next_if(opens_pair).next();
+    const auto l = crew.written().gather(
+        below, [column = A.column(k)](spot i) { return column[i].get(); }, writes);
+    if (leads && !closes_pair) exchange(k, pivot);
     crew.sync();
     if (writes) {
       const T known = x[k].get();
-      const auto l = A.column(k);
-      crew.written().each(k.next_if(opens_pair).next(), [&](spot i) { x[i].set(x[i].get() - l[i].get() * known); });
+      crew.written().each(below, [&](spot i) { x[i].set(x[i].get() - l(i) * known); });
     }
     crew.sync();
   });
@@ -65,14 +68,14 @@ template <class Scope, class Matrix, class Pivots, class Sides>
 SMALTI_INLINE int solve_with_blocks(Scope scope, Matrix L, Pivots pivots, Sides B) {
   return run_crew(scope, L, [&](auto crew) SMALTI_INLINE_LAMBDA {
     const auto team = crew.team();
-    auto factors = look_at(crew, L);
+    auto factors = take_up(crew, L);
     const int info = check_blocks(crew, factors, pivots, [](const auto& block) { return block.is_sound(); });
     if constexpr (Sides::static_cols != 1 && decltype(team)::static_size != 1) {
       // Members that take whole columns need no barrier.
       constexpr int members_worth_a_column = 8;
       if (B.cols() > 1 && B.cols() >= team.size() / members_worth_a_column) {
         const scope_crew<thread> alone({}, L.rows());
-        auto in_place = look_at(alone, L);
+        auto in_place = take_up(alone, L);
         for (int j = team.rank(); j < B.cols() && info == 0 && crew.writes(); j += team.size()) {
           solve_column(alone, in_place, pivots, column(B, j), true);
         }

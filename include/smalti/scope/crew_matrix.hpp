@@ -118,25 +118,28 @@ class lone_matrix {
   scalar values_[n][View::static_cols] = {};
 };
 
-/// A lower triangle that is only read.
-template <class Crew, class View>
-SMALTI_INLINE auto look_at(Crew crew, View A) {
-  using team = decltype(crew.team());
-  return conditional<is_lone<team>, lone_matrix<team, View>, in_place_matrix<team, View>>(crew.team(), A);
+/// Whether the team's relays have room for a vector as long as a column of View and, if asked, for its triangle too.
+template <class Team, class View>
+SMALTI_INLINE constexpr bool has_room([[maybe_unused]] bool for_triangle) {
+  if constexpr (Team::is_grid) {
+    const int n = View::static_rows;
+    const int room = Team::relay_bytes * Team::cols / sizeof(typename View::scalar);
+    return room >= n + (for_triangle ? fold_of(n, Team::rows, Team::cols).elements() : 0);
+  } else {
+    return false;
+  }
 }
 
-template <class Team, class = void>
-inline constexpr bool has_relay = false;
-template <class Team>
-inline constexpr bool has_relay<Team, decltype(void(Team::relay_bytes))> = Team::relay_bytes != 0;
-
-/// A lower triangle or a vector that is to be changed. It is in its view again after write_back.
+/// A lower triangle or a vector, held where its crew reaches it fastest. Changes are in its view after write_back.
 template <class Crew, class View>
 SMALTI_INLINE auto take_up(Crew crew, View A) {
-  if constexpr (has_relay<decltype(crew.team())>) {
-    return folded_matrix<decltype(crew.team()), View>(crew.team(), A);
+  using team = decltype(crew.team());
+  if constexpr (is_lone<team>) {
+    return lone_matrix<team, View>(crew.team(), A);
+  } else if constexpr (has_room<team, View>(View::static_cols != 1)) {
+    return folded_matrix<team, View>(crew.team(), A);
   } else {
-    return look_at(crew, A);
+    return in_place_matrix<team, View>(crew.team(), A);
   }
 }
 

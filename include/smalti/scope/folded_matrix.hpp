@@ -17,13 +17,17 @@ SMALTI_INLINE constexpr int odd_multiple(int least, int unit) { return (ceil_div
 struct fold {
   int leading;  // From column to column
   int left;     // The columns of the left half. The right one is whole slots.
-  int relay;    // The elements that each grid column contributes
+
+  SMALTI_INLINE constexpr int elements() const { return leading * left; }
 };
 
 SMALTI_INLINE constexpr fold fold_of(int n, int grid_rows, int grid_cols) {
-  const int leading = odd_multiple(n + grid_cols, grid_rows);
-  const int left = n - n / 2 / grid_cols * grid_cols;
-  return {leading, left, odd_multiple(leading * left, grid_rows * grid_cols) / grid_cols};
+  return {odd_multiple(n + grid_cols, grid_rows), n - n / 2 / grid_cols * grid_cols};
+}
+
+/// The relay that each grid column needs, so that together they hold so many elements. A vector lies at their end.
+SMALTI_INLINE constexpr int relay_bytes_to_hold(int elements, int grid_rows, int grid_cols, int scalar_bytes) {
+  return odd_multiple(elements, grid_rows * grid_cols) / grid_cols * scalar_bytes;
 }
 
 /// It has the members of in_place_matrix. The view is in global memory.
@@ -75,7 +79,7 @@ class folded_matrix {
 
   /// Where row 0 of column j would be.
   SMALTI_INLINE scalar* top_of(spot j) const {
-    if (is_vector) return data_;
+    if (is_vector) return data_ + (relay_length * Grid::cols - n);
     constexpr int slot = Grid::cols;
     const int back = n - 1 - j.low;
     const int rounded = back / slot == (n - 1 - j.high) / slot ? back & -slot : (back - j.offset) & -slot;
@@ -94,7 +98,7 @@ class folded_matrix {
     } else {
       SMALTI_NO_UNROLL
       for (int owner = 0; owner < arch::warp_size; owner += Grid::static_size) {
-        scalar* const original = arch::shuffle(arch::full_mask, wanted ? view_.data() : nullptr, owner);
+        auto* const original = arch::shuffle(arch::full_mask, wanted ? view_.data() : nullptr, owner);
         const int distance = (owner - arch::lane() + grid_.rank()) / Grid::rows * relay_length;
         if (original != nullptr) share_out<16, 2>(arch::lane(), view_.with_data(original), distance, visit);
       }

@@ -48,11 +48,12 @@ struct static_share {
     each(first, spot_of(Extent - 1), visit);
   }
 
-  /// A function that returns get(i) for each of my indices from `first` on. All are read now, and kept in registers.
+  /// A function that returns get(i) for each of my indices from `first` on, if `wanted`. All are got now, and kept
+  /// in registers.
   template <class Get>
-  SMALTI_INLINE auto gather(spot first, Get get) const {
+  SMALTI_INLINE auto gather(spot first, Get get, bool wanted = true) const {
     slot_values<decltype(get(first)), slots> kept;
-    each(first, [&](spot i) { kept.values[i.slot] = get(i); });
+    if (wanted) each(first, [&](spot i) { kept.values[i.slot] = get(i); });
     return [kept](spot i) { return kept.values[i.slot]; };
   }
 };
@@ -73,7 +74,7 @@ struct dynamic_share {
   }
 
   template <class Get>
-  SMALTI_INLINE Get gather(spot /*first*/, Get get) const {
+  SMALTI_INLINE Get gather(spot /*first*/, Get get, bool /*wanted*/ = true) const {
     return get;
   }
 };

@@ -4,47 +4,70 @@
 #include <smalti/tuning/planner.hpp>
 
 namespace smalti::detail {
+
+/// What a crew copies into its relays for itself, from operands that are not staged.
+enum class copies { none, vector, both };
+
+/// A batch_plan for a crew.
+struct crew_plan {
+  int rows = 0, cols = 0, threads = 0;
+  staging staged = staging::none;
+  copies copied = copies::none;
+  int min_blocks = 0;
+};
+
 namespace sm90 {
 
+inline constexpr auto folded = copies::both;
+
 // clang-format off
-inline constexpr measured<batch_plan> ldlt_f32[] = {
+inline constexpr measured<crew_plan> ldlt_f32[] = {
     {8, {1, 1, 64, staged}},
-    {18, {2, 2, 64, direct, 0, relayed}},
-    {32, {4, 2, 32, direct, 0, relayed}},
-    {64, {8, 4, 32, direct, 0, relayed}},
-    {128, {16, 8, 128, direct, 0, relayed}},
+    {12, {1, 1, 32, staged}},
+    {16, {4, 1, 64, staged}},
+    {18, {2, 2, 64, direct, folded}},
+    {32, {4, 2, 64, direct, folded}},
+    {64, {8, 4, 64, direct, folded}},
+    {96, {8, 8, 64, direct, folded}},
+    {128, {16, 8, 128, direct, folded}},
 };
 
-inline constexpr measured<batch_plan> ldlt_f64[] = {
-    {8, {1, 1, 64, staged}},
-    {18, {2, 2, 32, direct, 0, relayed}},
-    {32, {4, 4, 32, direct, 0, relayed}},
-    {64, {8, 4, 32, direct, 0, relayed}},
-    {128, {16, 8, 128, direct, 0, relayed}},
+inline constexpr measured<crew_plan> ldlt_f64[] = {
+    {8, {1, 1, 32, staged}},
+    {18, {4, 2, 64, direct, folded}},
+    {48, {8, 4, 64, direct, folded}},
+    {64, {8, 8, 64, direct, folded}},
+    {128, {16, 8, 128, direct, folded}},
 };
 
-inline constexpr measured<batch_plan> ldlt_solve_f32[] = {
+inline constexpr measured<crew_plan> ldlt_solve_f32[] = {
     {8, {1, 1, 64, staged}},
-    {18, {4, 1, 64, direct, 0, relayed}},
-    {37, {8, 1, 32, direct, 0, relayed}},
-    {128, {16, 1, 64, direct, 0, relayed}},
+    {12, {2, 1, 64, staged}},
+    {18, {4, 1, 64, inputs, copies::vector}},
+    {37, {8, 1, 64, direct, folded}},
+    {64, {16, 1, 64, direct, copies::vector}},
+    {128, {32, 1, 64, direct, copies::vector}},
 };
 
-inline constexpr measured<batch_plan> ldlt_solve_f64[] = {
-    {8, {1, 1, 64, staged}},
-    {18, {4, 1, 32, direct, 0, relayed}},
-    {128, {16, 1, 64, direct, 0, relayed}},
+inline constexpr measured<crew_plan> ldlt_solve_f64[] = {
+    {8, {1, 1, 32, staged}},
+    {18, {4, 1, 32, staged}},
+    {37, {8, 1, 32, direct, folded}},
+    {64, {16, 1, 64, direct, copies::vector}},
+    {128, {32, 1, 64, direct, copies::vector}},
 };
 // clang-format on
 
 }  // namespace sm90
 
 /// A crew holds little in registers, so a plan needs no widening. Past the tables, a general kernel does the work.
-constexpr batch_plan plan_pivoted_ldlt(workload work) {
-  constexpr int largest = 128;
-  if (work.rows < 1 || work.rows > largest || work.cols != work.rows) return {};
-  return work.kind == method::substitution ? measured_for(work, sm90::ldlt_solve_f32, sm90::ldlt_solve_f64)
-                                           : measured_for(work, sm90::ldlt_f32, sm90::ldlt_f64);
+constexpr crew_plan plan_crews(workload work) {
+  const int n = work.rows;
+  const bool is_double = work.scalar_bytes > 4;
+  const auto entry = work.kind == method::substitution
+                         ? (is_double ? look_up(sm90::ldlt_solve_f64, n) : look_up(sm90::ldlt_solve_f32, n))
+                         : (is_double ? look_up(sm90::ldlt_f64, n) : look_up(sm90::ldlt_f32, n));
+  return n >= 1 && n <= entry.largest && work.cols == n ? entry.plan : crew_plan{};
 }
 
 }  // namespace smalti::detail
