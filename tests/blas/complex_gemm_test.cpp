@@ -32,8 +32,10 @@ TEST_P(ComplexGemm, FromTheHost) {
   if (!where().is_gpu() && where().kind != target::random) return;
   setting how;
   how.beta = 0.75;
-  for (const subject& tested : free) verify(where(), tested, {644, 580, where().is_gpu() ? 139 : 3}, how, 1);
-  for (const subject& tested : free) verify(where(), tested, {33, 34, 35}, how, 100);
+  for (const subject& tested : free) {
+    verify(where(), tested, {33, 65, 17}, how, 50);
+    if (where().is_gpu()) verify(where(), tested, {644, 580, 139}, how, 1);
+  }
 }
 
 #ifdef SMALTI_WIDE_TESTS

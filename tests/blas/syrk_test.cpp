@@ -39,6 +39,7 @@ TEST_P(RankUpdate, StaticSizes) {
                   in_kernel<syr2k, double, sm::warp, update<18, 3>, as::transposed, as::padded, as::row_major>(),
                   in_kernel<her2k, complex_float, sm::block<96>, update<19, 4>>(),
                   in_kernel<syrk, complex_float, sm::block<33>, update<1, 1>>(),
+                  in_kernel<syr2k, float, sm::block<64>, update<34, 2>>(),
                   in_kernel<her2k, float, sm::lanes<16>, update<5, 0>>(),
                   in_kernel<syr2k, float, sm::lanes<2>, update<24, 3>, as::packed, as::row_major, as::upper>(),
                   in_kernel<syrk, double, sm::block<>, update<12, 7>>()});

@@ -37,11 +37,17 @@ TEST_P(BatchedProducts, SmallStaticSizes) {
                   from_host<trmm, complex_double, size<5, 2>, as::upper | as::unit | flip, flip>()});
 }
 
+// Columns that are no whole number of sectors put the diagonal at every place in one.
+TEST_P(BatchedProducts, StagingSparesTheOtherTriangle) {
+  check(where(),
+        {from_host<syrk, float, update<11, 2>>(), from_host<syrk, double, update<7, 1>, as::packed, as::upper>()});
+}
+
 TEST_P(BatchedProducts, ATriangleInOnePiece) {
-  check_full_batch(where(), from_host<syrk, float, update<16>>(), 259);
-  check_full_batch(where(), from_host<syrk, float, update<68, 18>>(), 100);
+  check_full_batch(where(), from_host<syrk, float, update<32, 2>>(), 259);
+  check_full_batch(where(), from_host<syrk, float, update<65, 17>>(), 100);
   check_full_batch(where(), from_host<syr2k, float, update<65, 3>, flip, as::packed, as::upper>(), 100);
-  check_full_batch(where(), from_host<syr2k, double, update<38, 17>>(), 100);
+  check_full_batch(where(), from_host<syr2k, double, update<49, 2>>(), 100);
   check_full_batch(where(), from_host<her2k, complex_float, update<39, 2>>(), 100);
 }
 
@@ -85,8 +91,8 @@ void check_plans(const executor& where) {
 }
 
 TEST_P(BatchedProducts, MeasuredPlans) {
-  check_plans<float, 7, 37, 96, 128>(where());
-  check_plans<double, 18, 128>(where());
+  check_plans<float, 16, 37, 48, 96, 128>(where());
+  check_plans<double, 18, 96, 128>(where());
 }
 #endif
 

@@ -22,9 +22,11 @@ struct seating {
   int row, col;
 };
 
-/// Which of its sums a member forms, and in runs of how many its columns come. Those must be aligned in B.
+/// Which of its sums a member forms, and how.
 struct all_sums {
-  static constexpr int col_run = 1;
+  static constexpr int col_run = 1;          // Its columns come in runs of so many,
+  static constexpr bool is_aligned = false;  // which may be known to be aligned in B.
+  static constexpr int products = 1;         // So many share the room for unrolled code.
 
   SMALTI_INLINE static constexpr bool needs(int /*row_run*/, int /*col_run*/) { return true; }
   SMALTI_INLINE static constexpr bool is_inside(int /*row_run*/, int /*col_run*/) { return false; }
@@ -32,9 +34,11 @@ struct all_sums {
 
 /// For a piece that starts on the diagonal of a symmetric result. Rows and columns are dealt out like cards, so every
 /// member can leave out the same sums: nearly half of them. One round of runs covers Height x Width elements.
-template <unsigned Form, int Height, int Width, int ColRun>
+template <unsigned Form, int Height, int Width, int ColRun, bool Aligned, int Products>
 struct triangle_sums {
   static constexpr int col_run = ColRun;
+  static constexpr bool is_aligned = Aligned;
+  static constexpr int products = Products;
 
   SMALTI_INLINE static constexpr bool needs(int r, int c) {
     return !misses_triangle(Form, index_t{r} * Height, index_t{c} * Width, Height, Width);
@@ -44,6 +48,16 @@ struct triangle_sums {
     return misses_triangle(form::transposed(Form), index_t{r} * Height, index_t{c} * Width, Height, Width);
   }
 };
+
+/// Writes sums of row run r and column run c, with only the tests that their place calls for.
+template <class Sums, class Writer, class Packet>
+SMALTI_INLINE void write_sums(const Writer& result, int r, int c, int down, int across, Packet sums) {
+  if (Sums::is_inside(r, c)) {
+    result.inside().write(down, across, sums);
+  } else if (Sums::needs(r, c)) {
+    result.write(down, across, sums);
+  }
+}
 
 /// Each member sums Rows x Cols elements. Its rows come in runs of Run, which the compiler can load in one access.
 template <class T, int Rows, int Cols, int Run, class Sums = all_sums>
@@ -59,7 +73,7 @@ class fma_accumulator {
   template <class Left, class Right, class Map = unchanged>
   SMALTI_INLINE void add_product(Left A, Right B, Map map = {}) {
     constexpr int depth = Left::static_cols;
-    [[maybe_unused]] constexpr int terms = Rows * Cols * (is_complex<T> ? 4 : 1);
+    [[maybe_unused]] constexpr int terms = Rows * Cols * (is_complex<T> ? 4 : 1) * Sums::products;
     [[maybe_unused]] constexpr int unrolled = depth == dynamic ? 2 : max(depth * terms <= 2304 ? depth : 4, 1);
     decltype(A.address(0, 0)) runs[Rows / Run];
     decltype(B.address(0, 0)) columns[Cols / col_run];
@@ -89,13 +103,8 @@ class fma_accumulator {
     const result_writer<View> result(C, i + i_ + seat_.row * Run, j + j_ + seat_.col * col_run, alpha, beta);
     repeat<Cols>([&](int c) {
       const int across = c / col_run * seat_.across * col_run + c % col_run;
-      repeat<Rows / Run>([&](int r) {
-        if (Sums::is_inside(r, c / col_run)) {
-          result.inside().write(r * seat_.down * Run, across, sums_[c][r]);
-        } else if (Sums::needs(r, c / col_run)) {
-          result.write(r * seat_.down * Run, across, sums_[c][r]);
-        }
-      });
+      repeat<Rows / Run>(
+          [&](int r) { write_sums<Sums>(result, r, c / col_run, r * seat_.down * Run, across, sums_[c][r]); });
     });
   }
 
@@ -103,7 +112,7 @@ class fma_accumulator {
   /// The compiler cannot tell that a run of columns is aligned.
   template <class View>
   SMALTI_INLINE static arch::packet<T, col_run> run_in_row(View B, int k) {
-    if constexpr (col_run > 1 && View::static_col_stride == 1 && View::form == form::general) {
+    if constexpr (Sums::is_aligned && View::static_col_stride == 1 && View::form == form::general) {
       return arch::load_packet<col_run>(B.address(k, 0));
     } else {
       arch::packet<T, col_run> run;

@@ -58,7 +58,7 @@ SMALTI_INLINE bool serves([[maybe_unused]] Scope scope, Operand A, index_t count
 template <bool Atomic, class Scope, class Left, class Right, class Result, class T>
 SMALTI_INLINE void multiply_shares(Scope scope, index_t count, T alpha, Left A, Right B, T beta, Result C) {
   using result = decltype(shape_of(C));
-  constexpr int most = Scope::static_size == dynamic ? 2 : min(longest_piece<Scope, T>(), 4);
+  constexpr int most = min(longest_piece<Scope, T>(), Scope::static_size == dynamic ? 2 : 4);
   constexpr int rows = piece_extent(result::static_rows, 1, most);
   constexpr int cols = piece_extent(result::static_cols, 1, most);
   const int down = static_cast<int>(ceil_div<index_t>(shape_of(C).rows(), rows));

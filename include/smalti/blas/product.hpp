@@ -15,7 +15,7 @@ SMALTI_INLINE constexpr int members_across(int members, int m, int n) {
 
 /// The part of an extent that one member sums at a time: at most `most`, in even pieces.
 SMALTI_INLINE constexpr int piece_extent(int extent, int members, int most) {
-  if (extent == dynamic) return 2;
+  if (extent == dynamic) return min(most, 2);
   const int share = max(ceil_div(extent, members), 1);
   return ceil_div(share, ceil_div(share, most));
 }
@@ -26,12 +26,13 @@ SMALTI_INLINE constexpr int longest_piece() {
   constexpr int bytes = sizeof(T);
   constexpr int registers = Scope::is_block ? register_budget(Scope::static_size) : most_operand_registers;
   if (Scope::is_grid) return bytes > 8 ? 6 : 12;
+  if (bytes > 8 && registers < 40) return 1;
   if (bytes > 4 && (Scope::static_size == dynamic || registers < 4 * bytes - 4)) return 2;
   return registers * 4 < 100 * bytes ? 4 : 8;
 }
 
 /// How the members of a scope share a result.
-template <class Scope, class Left, class Result>
+template <class Formula, class Scope, class Left, class Result>
 struct product_layout {
   using T = typename Result::scalar;
   static constexpr int m = Result::static_rows;
@@ -47,21 +48,24 @@ struct product_layout {
       is_symmetric_view<Result> && is_fixed && m <= most_in_triangle * down && n <= most_in_triangle * across;
   static constexpr int most = is_triangle ? most_in_triangle : longest_piece<Scope, T>();
   static constexpr int rows = piece_extent(m, down, most);
-  static constexpr int cols = piece_extent(n, across, Result::is_static ? most : 2);
+  static constexpr int cols = piece_extent(n, across, Result::is_static ? most : min(most, 2));
 
-  /// Runs make the edge of a triangle coarser.
-  static constexpr bool has_runs =
-      Left::static_row_stride == 1 && Left::static_rows != dynamic && m != dynamic && !is_triangle;
-  static constexpr int run = has_runs ? min(longest_run<T>(m), longest_run<T>(rows)) : 1;
+  /// Runs save loads, but make the edge of a triangle coarser.
+  static constexpr bool has_runs = Left::static_row_stride == 1 && Left::static_rows != dynamic && m != dynamic;
+  static constexpr int longest = !has_runs ? 1 : longest_run<T>(!is_triangle ? m : m >= 32 && m % 2 == 0 ? 2 : 1);
+  static constexpr int run = min(longest, longest_run<T>(rows));
+  static constexpr int col_run = min(longest, longest_run<T>(cols));
 
-  using sums = conditional<is_triangle, triangle_sums<Result::form, down, across, 1>, all_sums>;
+  using sums = conditional<is_triangle,
+                           triangle_sums<Result::form, down * run, across * col_run, col_run, false, Formula::products>,
+                           all_sums>;
   using accumulator = fma_accumulator<T, rows, cols, run, sums>;
 };
 
 /// The product of views. Each member reads what it needs from memory.
 template <class Formula, class Scope, class Left, class Right, class Result, class T>
 SMALTI_INLINE void multiply_views(Scope scope, T alpha, Left A, Right B, T beta, Result C) {
-  using layout = product_layout<Scope, Left, Result>;
+  using layout = product_layout<Formula, Scope, Left, Result>;
   const int across = layout::is_fixed ? layout::across : members_across(scope.size(), C.rows(), C.cols());
   const int down = scope.size() / across;
   const auto rank = static_cast<unsigned>(scope.rank());

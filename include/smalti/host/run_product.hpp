@@ -4,7 +4,7 @@
 #include <smalti/blas/product.hpp>
 #include <smalti/host/arguments.hpp>
 #include <smalti/host/panel_kernel.hpp>
-#include <smalti/host/run_batch.hpp>
+#include <smalti/host/triangle_staging.hpp>
 #include <smalti/tuning/product_planner.hpp>
 
 namespace smalti::detail {
@@ -33,9 +33,7 @@ struct product_call {
                                      Left::item::static_cols,
                                      sizeof(T),
                                      is_complex<T>,
-                                     Formula::kind == product::rank_2k  ? 2
-                                     : Formula::kind == product::rank_k ? 1
-                                                                        : 0};
+                                     Formula::updates_triangle ? Formula::products : 0};
 
   index_t count;
   T alpha;
@@ -73,8 +71,8 @@ struct product_call {
   status run_on(Executor executor) const {
     const auto each = job(product_routine<Formula, T>{alpha, beta}, no_results, count);
     const auto left = reads(A, alpha != T(0));
-    // Staging carries part of the other triangle there and back.
-    const auto sum = updates(C, beta != T(0) || Formula::updates_triangle);
+    const conditional<Formula::updates_triangle, triangle_role<Result>, role<Result, true>> sum{
+        updates(C, beta != T(0))};
     if constexpr (Formula::kind == product::rank_k) {
       return run_teams<Team, Threads, Staged, MinBlocks>(executor, each, left, sum);
     } else {

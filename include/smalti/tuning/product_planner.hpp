@@ -33,8 +33,9 @@ constexpr batch_plan plan_teams(product_work work) {
 /// For a batch that fills the GPU.
 constexpr panel_plan plan_panels(product_work work) {
   if (work.is_complex) return work.scalar_bytes > 8 ? sm90::panel_c64 : sm90::panel_c32;
-  if (work.terms == 0 || min(work.rows, work.cols) == dynamic)
-    return plan_panels(work.rows, work.cols, work.scalar_bytes);
+  if (work.terms == 0) return plan_panels(work.rows, work.cols, work.scalar_bytes);
+  const bool is_one_piece = min(work.rows, work.cols) != dynamic && work.rows <= sm90::largest_triangle;
+  if (!is_one_piece) return plan_panels(dynamic, dynamic, work.scalar_bytes);
   if (work.scalar_bytes > 4) return look_up(sm90::triangle_panel_f64, work.rows).plan;
   return (work.terms == 1 ? look_up(sm90::syrk_panel_f32, work.rows) : look_up(sm90::syr2k_panel_f32, work.rows)).plan;
 }
