@@ -13,7 +13,7 @@ constexpr unsigned tile = as::tile;
 double blas_size(number z) { return std::abs(z.real()) + std::abs(z.imag()); }
 
 /// A reduction of vectors to Routine::value(x, y). Some hold a NaN or two, and all hold ties.
-template <class Routine, class Base, int Operands = 1>
+template <class Routine, class Base, int Operands = 1, bool Rounds = false>
 struct fold : Base {
   static constexpr signature operands(extents e) {
     return Operands == 1 ? signature{{e.m, 1}} : signature{{e.m, 1}, {e.m, 1}};
@@ -27,13 +27,12 @@ struct fold : Base {
   static void judge(verdict& says, const trial& on, const test_case& given, const outcome& found) {
     const number wanted = Routine::value(given.operands[0], given.operands[Operands - 1]);
     const number result = found.results.at(0);
-    const double slack = Routine::rounds ? (on.size.m + 2) * unit_roundoff(on.type) * std::abs(wanted) : 0;
+    const double slack = Rounds ? (on.size.m + 2) * unit_roundoff(on.type) * std::abs(wanted) : 0;
     const bool is_right =
         std::isnan(wanted.real()) ? std::isnan(result.real()) : result == wanted || std::abs(result - wanted) <= slack;
     says.require(is_right,
                  (testing::Message() << "It is " << result << ", and should be " << wanted << ".").GetString());
   }
-  [[maybe_unused]] static constexpr bool rounds = false;
 };
 
 template <class Term>
@@ -75,17 +74,15 @@ struct asum : fold<asum, returns_real> {
   }
 };
 
-struct norm_inf : fold<norm_inf, returns_real> {
+struct norm_inf : fold<norm_inf, returns_real, 1, true> {
   static constexpr const char* name = "norm_inf";
   SMALTI_TEST_CALL(x) { return sm::norm_inf(s, x, results...); }
-  static constexpr bool rounds = true;
   static number value(const dense& x, const dense& /*same*/) { return max_norm(x); }
 };
 
-struct distance_l1 : fold<distance_l1, returns_real, 2> {
+struct distance_l1 : fold<distance_l1, returns_real, 2, true> {
   static constexpr const char* name = "distance_l1";
   SMALTI_TEST_CALL(x, y) { return sm::distance_l1(s, x, y, results...); }
-  static constexpr bool rounds = true;
   static number value(const dense& x, const dense& y) {
     return sum_over(x, [&](int i) { return std::abs(x.at(i) - y.at(i)); });
   }

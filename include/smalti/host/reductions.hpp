@@ -28,22 +28,22 @@ SMALTI_DETAIL_DEFINE_CALL(logsumexp);
 
 /// The sum of x(i) y(i).
 template <class Executor, class X, class Y, detail::if_executor<Executor> = 0>
-status dot(Executor executor, X x, Y y, detail::scalar_for<X>* results) {
+status dot(Executor executor, X x, Y y, detail::pointer_to<detail::scalar_for<X>> results) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_TWO_VECTORS(dot, x, y)
   {
-    return detail::run_entries<detail::dot_call>(executor, results, detail::read_operand("x", x),
+    return detail::run_entries<detail::dot_call>(executor, results.address, detail::read_operand("x", x),
                                                  detail::read_operand("y", y));
   }
 }
 
 /// The sum of conj(x(i)) y(i).
 template <class Executor, class X, class Y, detail::if_executor<Executor> = 0>
-status dotc(Executor executor, X x, Y y, detail::scalar_for<X>* results) {
+status dotc(Executor executor, X x, Y y, detail::pointer_to<detail::scalar_for<X>> results) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_TWO_VECTORS(dotc, x, y)
   {
-    return detail::run_entries<detail::dotc_call>(executor, results, detail::read_operand("x", x),
+    return detail::run_entries<detail::dotc_call>(executor, results.address, detail::read_operand("x", x),
                                                   detail::read_operand("y", y));
   }
 }
@@ -117,10 +117,10 @@ status argmin(Executor executor, X x, int* results) {
 
 /// All entries, combined.
 template <class Executor, class X, class Combine = plus, detail::if_executor<Executor> = 0>
-status reduce(Executor executor, X x, detail::scalar_for<X>* results, Combine combine = {}) {
+status reduce(Executor executor, X x, detail::pointer_to<detail::scalar_for<X>> results, Combine combine = {}) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_WHOLE(reduce, x)
-  { return detail::run_entries<detail::reduce_call>(executor, results, detail::read_operand("x", x), combine); }
+  { return detail::run_entries<detail::reduce_call>(executor, results.address, detail::read_operand("x", x), combine); }
 }
 
 /// 1 if an entry is not zero, and otherwise 0.

@@ -101,8 +101,9 @@ constexpr batch_plan plan_entries() {
   if (((static_elements<typename Batches::item> == dynamic) || ...)) return {};
   if ((Batches::is_interleaved || ...)) return {1, 1, 128};  // Neighbouring threads read neighbouring elements.
   const int size = static_cast<int>(std::min<index_t>(entries * (bytes > 8 ? 2 : 1), INT_MAX));
-  const auto& singles = Writes ? look_up(sm90::map_f32, size) : look_up(sm90::fold_f32, size);
-  const auto& doubles = Writes ? look_up(sm90::map_f64, size) : look_up(sm90::fold_f64, size);
+  const bool folds_a_pair = !Writes && ((static_elements<typename Batches::item> != 0 ? 1 : 0) + ...) == 2;
+  const auto singles = folds_a_pair ? look_up(sm90::pair_fold_f32, size) : look_up(sm90::entries_f32, size);
+  const auto doubles = folds_a_pair ? look_up(sm90::pair_fold_f64, size) : look_up(sm90::entries_f64, size);
   batch_plan plan = (bytes > 4 ? doubles : singles).plan;
   if (!(suits_staging<typename Batches::item> && ...)) plan.staged = staging::none;
   return plan;

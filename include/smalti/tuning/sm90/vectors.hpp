@@ -5,9 +5,10 @@
 
 namespace smalti::detail::sm90 {
 
-// A reduction is quickest when each lane loads a few elements itself. Writing needs whole sectors, and so staging.
+// A reduction of two vectors is quickest when each lane loads a few elements itself. All other calls gain by staging:
+// writes need whole sectors, and one vector has too few bytes to pay for the shuffles of so many lanes.
 // clang-format off
-inline constexpr measured<batch_plan> fold_f32[] = {
+inline constexpr measured<batch_plan> pair_fold_f32[] = {
     {4, {1, 1, 256, direct}},
     {8, {2, 1, 256, direct}},
     {16, {4, 1, 256, direct}},
@@ -18,7 +19,7 @@ inline constexpr measured<batch_plan> fold_f32[] = {
     {4096, {32, 8, 256, direct}},
 };
 
-inline constexpr measured<batch_plan> fold_f64[] = {
+inline constexpr measured<batch_plan> pair_fold_f64[] = {
     {2, {1, 1, 256, direct}},
     {4, {2, 1, 256, direct}},
     {8, {4, 1, 256, direct}},
@@ -29,7 +30,7 @@ inline constexpr measured<batch_plan> fold_f64[] = {
     {2048, {32, 8, 256, direct}},
 };
 
-inline constexpr measured<batch_plan> map_f32[] = {
+inline constexpr measured<batch_plan> entries_f32[] = {
     {16, {1, 1, 128, staged}},
     {32, {2, 1, 128, staged}},
     {64, {4, 1, 128, staged}},
@@ -41,7 +42,7 @@ inline constexpr measured<batch_plan> map_f32[] = {
     {4096, {32, 8, 256, staged}},
 };
 
-inline constexpr measured<batch_plan> map_f64[] = {
+inline constexpr measured<batch_plan> entries_f64[] = {
     {8, {1, 1, 128, staged}},
     {16, {2, 1, 128, staged}},
     {32, {4, 1, 128, staged}},
