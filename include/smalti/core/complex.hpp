@@ -48,6 +48,8 @@ struct __attribute__((aligned(2 * sizeof(Real)), may_alias)) complex {
   SMALTI_INLINE constexpr complex& operator-=(complex z) { return *this = *this - z; }
   SMALTI_INLINE constexpr complex& operator*=(complex z) { return *this = *this * z; }
   SMALTI_INLINE constexpr complex& operator*=(Real x) { return *this = *this * x; }
+  SMALTI_INLINE constexpr complex& operator/=(complex z) { return *this = *this / z; }
+  SMALTI_INLINE constexpr complex& operator/=(Real x) { return *this = *this / x; }
 
   friend SMALTI_INLINE constexpr complex operator+(complex a, complex b) { return {a.re + b.re, a.im + b.im}; }
   friend SMALTI_INLINE constexpr complex operator-(complex a, complex b) { return {a.re - b.re, a.im - b.im}; }
@@ -88,6 +90,17 @@ SMALTI_INLINE constexpr own_element<T>* own_pointer(T* data) {
     return reinterpret_cast<own_element<T>*>(data);
   }
 }
+
+/// A parameter that takes a T*, or a pointer to another library's form of T.
+template <class T>
+struct pointer_to {
+  T* address;
+
+  SMALTI_INLINE pointer_to(T* data) : address(data) {}
+
+  template <class Other, enable_if<is_same<own_element<Other>, T>> = 0>
+  SMALTI_INLINE pointer_to(Other* data) : address(own_pointer(data)) {}
+};
 
 }  // namespace detail
 }  // namespace smalti

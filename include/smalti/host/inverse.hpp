@@ -73,10 +73,10 @@ status inverse(Executor executor, Matrix A, Result X, int* info) {
 
 /// results[b] = the determinant of item b of A. Overwrites A and the pivots as getrf does.
 template <class Executor, class Matrix, class Pivots, detail::if_executor<Executor> = 0>
-status det(Executor executor, Matrix A, Pivots pivots, detail::scalar_for<Matrix>* results) {
+status det(Executor executor, Matrix A, Pivots pivots, detail::pointer_to<detail::scalar_for<Matrix>> results) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_DET(det, A, pivots)
-  { return detail::run_determinant(executor, "det", detail::det_routine{}, A, pivots, results); }
+  { return detail::run_determinant(executor, "det", detail::det_routine{}, A, pivots, results.address); }
 }
 
 /// The same as a logarithm and a sign.

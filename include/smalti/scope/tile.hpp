@@ -65,7 +65,8 @@ class tile {
   static_assert(Rows >= 1 && Cols >= 1,
                 "smalti::tile: the extents must be static and positive. Load from sm::matrix<R, C>(p).");
 
-  using registers = detail::register_matrix<T, detail::max(Rows, 1), detail::max(Cols, 1), detail::tile_grid<Scope>>;
+  using registers = detail::register_matrix<detail::own_element<T>, detail::max(Rows, 1), detail::max(Cols, 1),
+                                            detail::tile_grid<Scope>>;
 
  public:
   /// A tile of zeros.
@@ -123,7 +124,7 @@ SMALTI_INLINE void store(Scope scope, const tile<T, Rows, Cols, Owner>& A, View 
     static_assert(same_extents,
                   "smalti::store: the view must have the tile's static extents. Use sm::submatrix<R, C>.");
     static_assert(View::is_writable, "smalti::store: the view is const. Make it from a pointer to non-const.");
-    static_assert(detail::is_same<T, typename View::scalar>,
+    static_assert(detail::is_same<detail::own_element<T>, typename View::scalar>,
                   "smalti::store: the tile and the view must hold the same scalar type. Convert one of them.");
     if constexpr (same_extents && View::is_writable) A.view().registers.store(to);
   }
