@@ -130,6 +130,20 @@ TEST_P(Gelsy, SharesTheSolutionBetweenEqualColumns) {
   }
 }
 
+TEST_P(Gelsy, AtTheEndsOfTheRange) {
+  const dense A = tabulated(9, 6, [](int i, int j) { return (i % 3 + 1) * (j % 2 + 1); });
+  const dense B = leading(A, 9, 2);
+  const dense X = tabulated(6, 2, [](int i, int j) { return (i % 2 + 1) * (j + 1) / 15.0; });
+  for (const subject& tested : {in_kernel<gelsy, float, sm::thread, any_size>(), batched_gelsy()}) {
+    for (const auto& [a, b] : {std::pair{0x1p125, 0x1p125}, {0x1p-149, 0x1p-149}, {0x1p-140, 0x1p-40}, {1, 0x1p125}}) {
+      const outcome found = solved(where(), tested, scaled(A, a), scaled(B, b));
+      EXPECT_EQ(found.result, 0) << a;
+      EXPECT_EQ(found.operands[4](0), 1) << a;
+      EXPECT_LT(distance(scaled(leading(found.operands[3], 6, 2), a / b), X), 1e-6) << a;
+    }
+  }
+}
+
 TEST_P(Gelsy, RcondSetsTheRank) {
   const subject tested = in_kernel<gelsy_with_rcond, float, sm::thread, any_size>();
   const dense A = diagonal_matrix(column({0x1p-10, 1, 0x1p-30, 0}));

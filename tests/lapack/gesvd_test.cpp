@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <smalti/tuning/derived_planner.hpp>
+
 #include "support/orthogonal.hpp"
 
 namespace support {
@@ -50,6 +52,31 @@ TEST_P(Gesvd, SmallValuesOfScaledColumnsKeepTheirDigits) {
   for (const subject& tested : {serial(), in_kernel<gesvd, float, sm::thread, size<3, 1, 3>>()}) {
     const dense sigma = check_problem(where(), tested, A).operands[2];
     for (int k = 0; k < 3; ++k) EXPECT_NEAR(sigma(k) / singular_values(A)(k), 1, 1e-5);
+  }
+}
+
+// The columns have equal lengths, and the small terms of their dot are all rounded the same way.
+TEST_P(Gesvd, EndsDespiteBiasedRoundingErrors) {
+  for (int turn = 0; turn < 40; ++turn) {
+    const double small = 1e-4 * (1 + turn / 20.0);
+    check_problem(where(), serial(), tabulated(64, 2, [&](int i, int j) {
+                    return i < 2 ? (i + j == 2 ? -1 : 1) * std::sqrt(0.5) : small * (j == 0 ? 1.5 : 1);
+                  }));
+  }
+}
+
+TEST(GesvdPlans, GiveATeamOfSeveralWarpsItsOwnBlock) {
+  using namespace sm::detail;
+  for (const auto plan_of : {plan_svd, plan_polar}) {
+    for (const int bytes : {4, 8, 16}) {
+      for (int m = 1; m <= longest_register_side; m += 4) {
+        for (int n = 1; n <= longest_register_side; n += 4) {
+          const batch_plan plan = plan_of({method::householder, m, n, 0, bytes});
+          const int members = plan.rows * plan.cols;
+          ASSERT_TRUE(members <= arch::warp_size || plan.threads == members) << m << " x " << n << ", " << bytes;
+        }
+      }
+    }
   }
 }
 

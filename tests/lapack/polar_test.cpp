@@ -68,6 +68,7 @@ TEST_P(ProjectPsd, RaisesEigenvaluesToTheLeast) {
   EXPECT_LT(distance(projected(where(), A, 5).operands[0], by_rows({{5, 0}, {0, 5}})), 4e-6);
   EXPECT_LT(distance(projected(where(), A, 5).operands[1], column({-1, 3})), 2e-6);
   EXPECT_EQ(projected(where(), A, -2).operands[0], by_rows({{1, 2}, {2, 1}}));
+  EXPECT_EQ(projected(where(), A, infinity).result, 1);
   EXPECT_EQ(projected(where(), A, not_a_number).result, -4);
 }
 
@@ -95,7 +96,9 @@ TEST_P(Polar, RunTimeSizes) {
 
 TEST_P(Polar, StaticSizes) { check(where(), {in_kernel<polar, double, sm::lanes<4>, size<3, 1, 5>>()}); }
 
-TEST_P(Polar, Batched) { verify(where(), from_host<polar, double, size<9, 1, 7>>(), {}, {}, 19); }
+TEST_P(Polar, Batched) {
+  verify(where(), from_host<polar, double, size<9, 1, 7>, as::packed, as::run_time>(), {}, {}, 19);
+}
 
 TEST(PolarOnHost, Order128) { verify({}, in_serial<polar, float, any_size>(), {128, 1, 128}, {}, 1); }
 TEST(ProjectPsdOnHost, Order128) { verify({}, in_serial<project_psd, float, any_size>(), {128}, {}, 1); }
@@ -115,6 +118,7 @@ TEST_P(Polar, OtherScopesAndSizes) {
   check(where(),
         {in_kernel<polar, float, sm::thread, size<3, 1, 3>>(),
          in_kernel<polar, double, sm::block<64>, size<10, 1, 6>>(), from_host<polar, float, size<4, 1, 30>>()});
+  verify(where(), from_host<polar, double, size<4, 1, 65>>(), {}, {}, 3);  // H needs more warps than A.
   const subject any = from_host<polar, double, any_size>();
   for (const extents shape : {extents{5, 1, 9}, {30, 1, 20}}) verify(where(), any, shape, {});
   if (!where().is_gpu()) return;  // The simulator would take minutes.

@@ -50,6 +50,28 @@ TEST_P(Qr, FormsQ) {
                   in_kernel<orgqr, float, sm::thread, size<5, 1, 3>>()});
 }
 
+/// Forms the whole Q of a column, beside which lies shared memory that nothing has written.
+struct whole_q {
+  float* result;
+
+  SMALTI_HOST_DEVICE void operator()() const {
+    const sm::thread s;
+    const auto Q = sm::matrix(sm::shared_memory<float>(), 2, 2);
+    const auto tau = sm::vector(Q.data() + 4, 1);
+    Q(0, 0) = 0;
+    Q(1, 0) = 2;
+    sm::geqrf(s, sm::submatrix(Q, 0, 0, 2, 1), tau);
+    sm::orgqr(s, Q, tau);
+    sm::copy(s, Q, sm::matrix(result, 2, 2));
+  }
+};
+
+TEST_P(Qr, ColumnsWithoutAReflectorAreNotRead) {
+  const buffer<float> Q(where(), 4);
+  ASSERT_TRUE(succeeded(run(where(), {1, 1, 5 * sizeof(float)}, whole_q{Q.data()})));
+  EXPECT_EQ(Q.read(), (std::vector<float>{0, -1, -1, 0}));
+}
+
 TEST_P(Qr, AppliesQAndItsAdjoint) {
   const std::vector<subject> all{
       in_kernel<ormqr, double, sm::lanes<16>, any_size, as::padded, as::padded, as::transposed>(),

@@ -109,8 +109,8 @@ status ormqr(Executor executor, Matrix A, Taus tau, Sides C) {
     check.extents("C", sides, matrices.shape().rows(), sides.shape().cols());
     if (check.ends_call()) return check.verdict();
     using result = detail::view_for<Sides>;
-    constexpr bool is_static =
-        detail::static_length < detail::view_for < Taus >>> 0 && detail::view_for<Matrix>::is_static;
+    constexpr int count = detail::static_length<detail::view_for<Taus>>;
+    constexpr bool is_static = count > 0 && detail::view_for<Matrix>::is_static;
     return detail::run_planned<
         detail::planner<detail::plan_qr, detail::method::householder, result, is_static ? 0 : dynamic>>(
         executor, job(detail::ormqr_routine{}, detail::no_results, check.count()), detail::reads(matrices),
@@ -122,7 +122,7 @@ status ormqr(Executor executor, Matrix A, Taus tau, Sides C) {
 template <class Executor, class Matrix, class Taus, class Sides, detail::if_executor<Executor> = 0>
 status gels(Executor executor, Matrix A, Taus tau, Sides B, int* info) {
   using Scope = detail::host;
-  SMALTI_DETAIL_REQUIRE_GELS(A, tau, B)
+  SMALTI_DETAIL_REQUIRE_GELS(gels, A, tau, B)
   {
     const auto matrices = detail::as_batch(A);
     const auto taus = detail::as_batch(tau);

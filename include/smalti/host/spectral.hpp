@@ -35,7 +35,7 @@ void check_result(argument_check& check, const char* name, const Batch& X, int r
 template <class Executor, class Matrix, class Values, class Vectors, detail::if_executor<Executor> = 0>
 status syev(Executor executor, Matrix A, Values w, Vectors V, int* info) {
   using Scope = detail::host;
-  SMALTI_DETAIL_REQUIRE_SYEV(A, w, V)
+  SMALTI_DETAIL_REQUIRE_SYEV(syev, A, w, V)
   {
     const auto matrices = detail::triangle_batch(A);
     const auto values = detail::as_batch(w);
@@ -64,7 +64,7 @@ status heev(Executor executor, Matrix A, Values w, Vectors V, int* info) {
 template <class Executor, class Matrix, class Left, class Values, class Right, detail::if_executor<Executor> = 0>
 status gesvd(Executor executor, Matrix A, Left U, Values sigma, Right V, int* info) {
   using Scope = detail::host;
-  SMALTI_DETAIL_REQUIRE_GESVD(A, U, sigma, V)
+  SMALTI_DETAIL_REQUIRE_GESVD(gesvd, A, U, sigma, V)
   {
     const auto matrices = detail::as_batch(A);
     const auto left = detail::as_batch(U);

@@ -32,9 +32,7 @@ SMALTI_INLINE int solve_by_qr(Scope scope, Matrix A, Taus tau, Sides B) {
       apply_q(team, A, adjoint(tau), B);
       solve_triangle(no_trailing_sync(team), T(1), R, top);
     } else {
-      for (int i = A.cols() + team.rank(); i < B.rows() && takes_part(team); i += team.size()) {
-        for (int j = 0; j < B.cols(); ++j) B.store(i, j, T(0));
-      }
+      zero_where(no_trailing_sync(team), B, [&](int i, int /*j*/) { return i >= A.cols(); });
       solve_triangle(team, T(1), adjoint(R), top);
       apply_q(no_trailing_sync(team), A, tau, B);
     }
@@ -57,15 +55,16 @@ SMALTI_INLINE int least_squares(Scope scope, Matrix A, Taus tau, Sides B) {
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_GELS(A, tau, B)                                                                         \
-  SMALTI_DETAIL_REQUIRE_QR(gels, A, tau)                                                                              \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(gels, B)                                                                               \
-  SMALTI_DETAIL_REQUIRE_VIEW(gels, A)                                                                                 \
-  SMALTI_DETAIL_REQUIRE_VIEW(gels, B)                                                                                 \
-  SMALTI_DETAIL_REQUIRE_ALIKE(gels, A, B)                                                                             \
-  SMALTI_DETAIL_REQUIRE_GENERAL(gels, B)                                                                              \
-  SMALTI_DETAIL_REQUIRE(                                                                                              \
-      gels, detail::may_equal(SMALTI_DETAIL_VIEW(B)::static_rows, detail::static_longer_side<SMALTI_DETAIL_VIEW(A)>), \
+#define SMALTI_DETAIL_REQUIRE_GELS(routine, A, tau, B)                                                          \
+  SMALTI_DETAIL_REQUIRE_QR(routine, A, tau)                                                                     \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, B)                                                                      \
+  SMALTI_DETAIL_REQUIRE_VIEW(routine, A)                                                                        \
+  SMALTI_DETAIL_REQUIRE_VIEW(routine, B)                                                                        \
+  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, B)                                                                    \
+  SMALTI_DETAIL_REQUIRE_GENERAL(routine, B)                                                                     \
+  SMALTI_DETAIL_REQUIRE(                                                                                        \
+      routine,                                                                                                  \
+      detail::may_equal(SMALTI_DETAIL_VIEW(B)::static_rows, detail::static_longer_side<SMALTI_DETAIL_VIEW(A)>), \
       "B must have max(rows, cols) of A rows, to hold both the right-hand sides and the solutions.")
 
 /// For an m x n matrix of full rank, finds the X that minimises |A X - B| or, if m < n, the least X with A X = B. B has
@@ -73,7 +72,7 @@ SMALTI_INLINE int least_squares(Scope scope, Matrix A, Taus tau, Sides B) {
 /// Returns 0; k if R(k, k) is zero or not finite, and then B is unchanged; or -i if argument i does not fit.
 template <class Scope, class Matrix, class Taus, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int gels(Scope scope, Matrix&& A, Taus&& tau, Sides&& B) {
-  SMALTI_DETAIL_REQUIRE_GELS(A, tau, B)
+  SMALTI_DETAIL_REQUIRE_GELS(gels, A, tau, B)
   {
     const int steps = detail::min(A.rows(), A.cols());
     if (steps < 0) return -1;

@@ -6,6 +6,7 @@
 
 #include <smalti/lapack/gels.hpp>
 #include <smalti/lapack/geqp3.hpp>
+#include <smalti/lapack/rescaling.hpp>
 
 namespace smalti {
 
@@ -33,11 +34,28 @@ SMALTI_INLINE int rank_of(Matrix R, rcond cut) {
   return rank;
 }
 
-/// Sets each element of a view for which chosen(i, j) holds.
-template <class Team, class View, class Chosen>
-SMALTI_INLINE void set_where(Team team, View A, typename View::scalar value, Chosen chosen) {
-  update_entries(team, A, [&](own_entry at) {
-    if (chosen(at.i.index, at.j.index)) at.put(A, value);
+/// run_if, but skipped when no team in step wants it.
+template <class Team, class Body>
+SMALTI_INLINE void run_if_any(Team team, bool wanted, Body body) {
+  if (anywhere(team, wanted)) run_if(team, wanted, body);
+}
+
+/// The power of two that takes a view away from the ends of the range, where lengths overflow and rounding errors pass
+/// for rank. It is nearly always 1.
+template <class Team, class View, class T = typename View::scalar>
+SMALTI_INLINE T safe_factor(Team team, View A) {
+  using traits = scalar_traits<T>;
+  constexpr T least = traits::smallest_normal / traits::epsilon;
+  const T inverse = rescaling_of(team, A).inverse_size();
+  return inverse < least ? traits::epsilon : inverse > 1 / least ? 1 / (traits::epsilon * traits::epsilon) : 1;
+}
+
+template <class Team, class View, class T>
+SMALTI_INLINE void multiply_entries(Team team, View A, T factor) {
+  run_if_any(team, factor != 1, [&](auto members) SMALTI_INLINE_LAMBDA {
+    members.sync();
+    const auto times_factor = [&](T a) { return a * factor; };
+    map_entries(members, A, times_factor, A);
   });
 }
 
@@ -46,10 +64,10 @@ template <class Team, class Trapezoid, class Taus, class Sides>
 SMALTI_INLINE void solve_leading_rows(Team team, Trapezoid R, int rank, Taus tau, Sides X) {
   constexpr int k = Trapezoid::static_rows;
   const auto L = lower(part<k, k>(R, 0, 0, R.rows(), R.rows()));
-  set_where(team, R, 0, [&](int i, int j) { return i > j || i >= rank; });
+  zero_where(team, R, [&](int i, int j) { return i > j || i >= rank; });
   qr(team, transposed(R), tau);
   for (int i = rank + team.rank(); i < R.rows() && takes_part(team); i += team.size()) R.store(i, i, 1);
-  set_where(team, X, 0, [&](int i, int /*j*/) { return i >= rank; });
+  zero_where(team, X, [&](int i, int /*j*/) { return i >= rank; });
   solve_triangle(team, typename Sides::scalar(1), L, part<k, Sides::static_cols>(X, 0, 0, R.rows(), X.cols()));
   apply_q(team, transposed(R), tau, X);
 }
@@ -72,47 +90,44 @@ SMALTI_INLINE void restore_order(Team team, Columns columns, Sides X) {
 
 template <class Scope, class Matrix, class Columns, class Taus, class Sides>
 SMALTI_INLINE rank_and_info least_norm(Scope scope, Matrix A, Columns columns, Taus tau, Sides B, rcond cut) {
+  using T = typename Matrix::scalar;
   constexpr int k = static_steps<Matrix>;
   constexpr int sides = Sides::static_cols;
   const auto taus = part<k, 1>(tau, 0, 0, tau.rows(), 1);
   const auto R = part<k, Matrix::static_cols>(A, 0, 0, tau.rows(), A.cols());
+  const auto given = part<Matrix::static_rows, sides>(B, 0, 0, A.rows(), B.cols());
   const auto X = part<Matrix::static_cols, sides>(B, 0, 0, A.cols(), B.cols());
   const auto team = synced(scope);
+  const T a_factor = safe_factor(team, A);
+  multiply_entries(team, A, a_factor);
   const int info = pivoted_qr(team, A, columns, taus);
   const int rank = info == 0 ? rank_of(A, cut) : 0;
-  // A phase that no team in step needs is skipped.
-  const auto phase = [&](bool wanted, auto body) SMALTI_INLINE_LAMBDA {
-    if (anywhere(team, wanted && info == 0)) run_if(team, wanted && info == 0, body);
-  };
-  phase(true, [&](auto members) SMALTI_INLINE_LAMBDA {
-    apply_q(members, A, transposed(taus), part<Matrix::static_rows, sides>(B, 0, 0, A.rows(), B.cols()));
+  run_if_any(team, info == 0, [&](auto members) SMALTI_INLINE_LAMBDA {
+    const T b_factor = safe_factor(members, given);
+    multiply_entries(members, given, b_factor);
+    apply_q(members, A, transposed(taus), given);
+    if constexpr (may_equal(k, Matrix::static_cols)) {
+      run_if_any(members, rank == A.cols(),
+                 [&](auto those) SMALTI_INLINE_LAMBDA { solve_triangle(those, T(1), upper(R), X); });
+    }
+    run_if_any(members, rank < A.cols(),
+               [&](auto those) SMALTI_INLINE_LAMBDA { solve_leading_rows(those, R, rank, taus, X); });
+    restore_order(members, columns, X);
+    multiply_entries(members, X, a_factor / b_factor);
   });
-  if constexpr (may_equal(k, Matrix::static_cols)) {
-    phase(rank == A.cols(),
-          [&](auto members) SMALTI_INLINE_LAMBDA { solve_triangle(members, typename Matrix::scalar(1), upper(R), X); });
-  }
-  phase(rank < A.cols(), [&](auto members) SMALTI_INLINE_LAMBDA { solve_leading_rows(members, R, rank, taus, X); });
-  if (info == 0) restore_order(team, columns, X);
   finish(scope);
   return {rank, info};
 }
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_GELSY(A, columns, tau, B)                                                                \
-  SMALTI_DETAIL_REQUIRE_PIVOTED_QR(gelsy, A, columns, tau)                                                             \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(gelsy, B)                                                                               \
-  SMALTI_DETAIL_REQUIRE_VIEW(gelsy, A)                                                                                 \
-  SMALTI_DETAIL_REQUIRE_VIEW(gelsy, B)                                                                                 \
-  SMALTI_DETAIL_REQUIRE_ALIKE(gelsy, A, B)                                                                             \
-  SMALTI_DETAIL_REQUIRE_GENERAL(gelsy, B)                                                                              \
-  SMALTI_DETAIL_REQUIRE(                                                                                               \
-      gelsy, detail::may_equal(SMALTI_DETAIL_VIEW(B)::static_rows, detail::static_longer_side<SMALTI_DETAIL_VIEW(A)>), \
-      "B must have max(rows, cols) of A rows, to hold both the right-hand sides and the solutions.")
+#define SMALTI_DETAIL_REQUIRE_GELSY(A, columns, tau, B)    \
+  SMALTI_DETAIL_REQUIRE_PIVOTED_QR(gelsy, A, columns, tau) \
+  SMALTI_DETAIL_REQUIRE_GELS(gelsy, A, tau, B)
 
 /// For an m x n matrix of any rank, finds the least of the X that minimise |A X - B|. B has max(m, n) rows: its first m
 /// are read, and its first n become X. Writes `columns` as geqp3 does, and uses A and tau as workspace. The info is 0;
-/// k if R(k, k) is not finite, and then B is unchanged; or -i if the extents of argument i do not fit.
+/// 1 if A is not finite, and then B is unchanged; or -i if the extents of argument i do not fit.
 template <class Scope, class Matrix, class Columns, class Taus, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE rank_and_info gelsy(Scope scope, Matrix&& A, Columns columns, Taus&& tau, Sides&& B, rcond cut = {}) {
   SMALTI_DETAIL_REQUIRE_GELSY(A, columns, tau, B)

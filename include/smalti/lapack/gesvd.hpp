@@ -37,6 +37,7 @@ SMALTI_INLINE int orthogonalize_columns(Scope scope, Matrix A, rescaling<Real> s
     bool is_unsettled = true;
     SMALTI_NO_UNROLL
     for (int sweeps = 0; sweeps < most_jacobi_sweeps && anywhere(team, is_unsettled); ++sweeps) {
+      if (sweeps >= strict_jacobi_sweeps) judge.relax(A.rows());
       is_unsettled = columns.sweep(judge);
     }
     columns.finish(G, sigma, scale);
@@ -85,22 +86,22 @@ SMALTI_INLINE int decompose(Scope scope, Matrix A, Left U, Values sigma, Right V
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_GESVD(A, U, sigma, V)    \
-  SMALTI_DETAIL_REQUIRE_SPECTRUM(gesvd, A, sigma, U)   \
-  SMALTI_DETAIL_REQUIRE_SPECTRUM(gesvd, A, sigma, V)   \
-  SMALTI_DETAIL_REQUIRE_GENERAL(gesvd, A)              \
-  SMALTI_DETAIL_REQUIRE_MATCH(gesvd, U, rows, A, rows) \
-  SMALTI_DETAIL_REQUIRE_MATCH(gesvd, V, rows, A, cols) \
-  SMALTI_DETAIL_REQUIRE_STEPS(gesvd, U, cols, A)       \
-  SMALTI_DETAIL_REQUIRE_STEPS(gesvd, sigma, rows, A)   \
-  SMALTI_DETAIL_REQUIRE_STEPS(gesvd, V, cols, A)
+#define SMALTI_DETAIL_REQUIRE_GESVD(routine, A, U, sigma, V) \
+  SMALTI_DETAIL_REQUIRE_SPECTRUM(routine, A, sigma, U)       \
+  SMALTI_DETAIL_REQUIRE_SPECTRUM(routine, A, sigma, V)       \
+  SMALTI_DETAIL_REQUIRE_GENERAL(routine, A)                  \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, U, rows, A, rows)     \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, V, rows, A, cols)     \
+  SMALTI_DETAIL_REQUIRE_STEPS(routine, U, cols, A)           \
+  SMALTI_DETAIL_REQUIRE_STEPS(routine, sigma, rows, A)       \
+  SMALTI_DETAIL_REQUIRE_STEPS(routine, V, cols, A)
 
 /// A = U diag(sigma) V^H for an m x n matrix. With k = min(m, n), writes k singular values in descending order, and k
 /// orthonormal columns to each of U and V. Returns 0; 1 if A is not finite (sigma is then NaN) or a value overflows; 2
 /// if the iteration reached its cap; or -i if the extents of argument i do not fit.
 template <class Scope, class Matrix, class Left, class Values, class Right, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int gesvd(Scope scope, Matrix&& A, Left&& U, Values&& sigma, Right&& V) {
-  SMALTI_DETAIL_REQUIRE_GESVD(A, U, sigma, V)
+  SMALTI_DETAIL_REQUIRE_GESVD(gesvd, A, U, sigma, V)
   {
     const int k = detail::min(A.rows(), A.cols());
     if (k < 0) return -1;

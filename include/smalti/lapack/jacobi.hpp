@@ -6,6 +6,7 @@
 namespace smalti::detail {
 
 inline constexpr int most_jacobi_sweeps = 60;
+inline constexpr int strict_jacobi_sweeps = 20;
 
 /// A column may be stored sqrt(gain) times too large. That leaves the cosine out of a rotation, and halves its cost.
 template <class Real>
@@ -60,6 +61,13 @@ class jacobi_judge {
     is_unsettled_ = false;
     negligible_ = again ? negligible_ : scalar_traits<real>::largest;
     return again;
+  }
+
+  /// The first tolerance suits rounding errors of random sign. If those of a dot all lean one way, columns of equal
+  /// length would turn for ever. So each call takes it nearer to their bound.
+  SMALTI_INLINE void relax(int length) {
+    const real bound = epsilon * (static_cast<real>(length) + 2);
+    tolerance_ = min(2 * tolerance_, bound * bound);
   }
 
  private:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/lapack/geqrf.hpp>
+#include <smalti/scope/set_entries.hpp>
 
 namespace smalti {
 namespace detail {
@@ -9,12 +10,11 @@ namespace detail {
 template <class Scope, class Matrix, class Taus>
 SMALTI_INLINE int form_q(Scope scope, Matrix A, Taus tau) {
   using T = typename Matrix::scalar;
+  // The other columns count as reflectors that change nothing. They may never have been written.
+  if (tau.rows() < A.cols()) zero_where(synced(scope), A, [&](int /*i*/, int j) { return j >= tau.rows(); });
   constexpr placement where = placement_of<Scope, Matrix>(qr_work<Matrix>());
   return run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto held = hold(team, A);
-    if (tau.rows() < A.cols()) {  // The other columns count as reflectors that change nothing.
-      held.update(cells(every(), from(step{tau.rows(), 0, A.cols()})), [](place, place, T) { return T(0); });
-    }
     multiply_reflectors<0>(
         held, [&](step k, auto& /*column*/) { return signed_tau<T>{k.index < tau.rows() ? tau.load(k.index) : T(0)}; });
     write_back(held, A);

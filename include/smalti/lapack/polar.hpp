@@ -8,11 +8,11 @@ namespace smalti {
 namespace detail {
 
 template <class Scope, class Matrix, class Symmetric, class Left, class Values, class Right>
-SMALTI_INLINE int polar_factors(Scope scope, Matrix A, Symmetric H, Left U, Values sigma, Right V) {
+SMALTI_INLINE int polar_factors(Scope scope, Matrix A, Symmetric stretch, Left U, Values sigma, Right V) {
   using T = typename Matrix::scalar;
+  const auto H = part<Matrix::static_cols, Matrix::static_cols>(stretch, 0, 0, A.cols(), A.cols());
   const auto team = synced(scope);
-  int info = decompose(team, A, U, sigma, V);
-  if (info == 0 && sigma.rows() > 0 && sigma.load(0) > scalar_traits<T>::largest) info = not_finite;
+  const int info = decompose(team, A, U, sigma, V);
   run_if(team, info == 0, [&](auto members) SMALTI_INLINE_LAMBDA {
     multiply(no_trailing_sync(members), T(1), U, transposed(V), T(0), A);
   });
@@ -28,24 +28,17 @@ SMALTI_INLINE int polar_factors(Scope scope, Matrix A, Symmetric H, Left U, Valu
 #define SMALTI_DETAIL_REQUIRE_POLAR(A, H, U, sigma, V) \
   SMALTI_DETAIL_REQUIRE_OUTPUT(polar, A)               \
   SMALTI_DETAIL_REQUIRE_REAL(polar, A)                 \
-  SMALTI_DETAIL_REQUIRE_GENERAL(polar, A)              \
   SMALTI_DETAIL_REQUIRE_OUTPUT(polar, H)               \
   SMALTI_DETAIL_REQUIRE_VIEW(polar, H)                 \
   SMALTI_DETAIL_REQUIRE_ALIKE(polar, A, H)             \
   SMALTI_DETAIL_REQUIRE_GENERAL(polar, H)              \
   SMALTI_DETAIL_REQUIRE_MATCH(polar, H, rows, A, cols) \
   SMALTI_DETAIL_REQUIRE_MATCH(polar, H, cols, A, cols) \
-  SMALTI_DETAIL_REQUIRE_SPECTRUM(polar, A, sigma, U)   \
-  SMALTI_DETAIL_REQUIRE_SPECTRUM(polar, A, sigma, V)   \
-  SMALTI_DETAIL_REQUIRE_MATCH(polar, U, rows, A, rows) \
-  SMALTI_DETAIL_REQUIRE_MATCH(polar, V, rows, A, cols) \
-  SMALTI_DETAIL_REQUIRE_STEPS(polar, U, cols, A)       \
-  SMALTI_DETAIL_REQUIRE_STEPS(polar, sigma, rows, A)   \
-  SMALTI_DETAIL_REQUIRE_STEPS(polar, V, cols, A)
+  SMALTI_DETAIL_REQUIRE_GESVD(polar, A, U, sigma, V)
 
 /// Factors an m x n matrix as A = Q H, where H is n x n, symmetric and positive semidefinite, and Q has orthonormal
 /// columns (rows, if m < n). Overwrites A with Q, and writes U, sigma and V as gesvd does for the old A. Fails as gesvd
-/// does, or with 1 if a singular value overflows, and then A is unchanged.
+/// does, and then A is unchanged.
 template <class Scope, class Matrix, class Symmetric, class Left, class Values, class Right,
           detail::if_scope<Scope> = 0>
 SMALTI_INLINE int polar(Scope scope, Matrix&& A, Symmetric&& H, Left&& U, Values&& sigma, Right&& V) {

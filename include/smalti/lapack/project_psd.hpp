@@ -17,11 +17,10 @@ namespace detail {
 /// own size, however large the negative eigenvalues were.
 template <class Scope, class Matrix, class Values, class Vectors, class T = typename Matrix::scalar>
 SMALTI_INLINE int raise_eigenvalues(Scope scope, Matrix A, Values w, Vectors V, T least) {
-  const int n = A.rows();
-  if (n == 0) return 0;
+  if (A.rows() == 0) return 0;
   const auto team = synced(scope);
   int info = diagonalize(team, as_lower(A), w, V);
-  if (info == 0 && !(max(w.load(n - 1), least) <= scalar_traits<T>::largest)) info = not_finite;
+  if (info == 0 && least > scalar_traits<T>::largest) info = not_finite;
   run_if(team, info == 0 && w.load(0) < least, [&](auto members) SMALTI_INLINE_LAMBDA {
     recompose(
         members, V, [&](int k) { return max(w.load(k), least); }, as_lower(A));
@@ -33,27 +32,19 @@ SMALTI_INLINE int raise_eigenvalues(Scope scope, Matrix A, Values w, Vectors V, 
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_PROJECT_PSD(A, w, V)                                                     \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(project_psd, A)                                                         \
-  SMALTI_DETAIL_REQUIRE_REAL(project_psd, A)                                                           \
-  SMALTI_DETAIL_REQUIRE_SPECTRUM(project_psd, A, w, V)                                                 \
-  SMALTI_DETAIL_REQUIRE_SQUARE(project_psd, A)                                                         \
-  SMALTI_DETAIL_REQUIRE(project_psd, (SMALTI_DETAIL_VIEW(A)::form & detail::form::unit_diagonal) == 0, \
-                        "the diagonal of A is read. Remove sm::unit_diagonal.")                        \
-  SMALTI_DETAIL_REQUIRE_MATCH(project_psd, w, rows, A, rows)                                           \
-  SMALTI_DETAIL_REQUIRE_MATCH(project_psd, V, rows, A, rows)                                           \
-  SMALTI_DETAIL_REQUIRE_MATCH(project_psd, V, cols, A, rows)
+#define SMALTI_DETAIL_REQUIRE_PROJECT_PSD(A, w, V) \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(project_psd, A)     \
+  SMALTI_DETAIL_REQUIRE_REAL(project_psd, A)       \
+  SMALTI_DETAIL_REQUIRE_SYEV(project_psd, A, w, V)
 
 /// Overwrites a symmetric A with the nearest matrix that has no eigenvalue below `least`. Reads the lower triangle and
 /// writes both, or reads and writes only the one that A names. Writes w and V as syev does for the old A. Fails as syev
-/// does, or with 1 if an eigenvalue overflows, and then A is unchanged.
+/// does, or with 1 if `least` overflows, and then A is unchanged.
 template <class Scope, class Matrix, class Values, class Vectors, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int project_psd(Scope scope, Matrix&& A, Values&& w, Vectors&& V, least_eigenvalue least = {}) {
   SMALTI_DETAIL_REQUIRE_PROJECT_PSD(A, w, V)
   {
-    if (A.rows() < 0 || A.cols() != A.rows()) return -1;
-    if (w.rows() != A.rows()) return -2;
-    if (V.rows() != A.rows() || V.cols() != A.rows()) return -3;
+    if (const int info = detail::eigen_misfit(A.view(), w.view(), V.view())) return info;
     if (least.value != least.value) return -4;
     return detail::raise_eigenvalues(scope, A.view(), w.view(), V.view(),
                                      static_cast<detail::scalar_for<Matrix>>(least.value));

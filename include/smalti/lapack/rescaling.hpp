@@ -54,12 +54,7 @@ SMALTI_INLINE auto rescaling_of(Scope scope, View A) {
       if (i != j || (View::form & form::triangle) == 0) word = max(word, arch::exponent_word(imag_part(a)));
     }
   }
-  using result = rescaling<real_of<typename View::scalar>>;
-  if constexpr (Scope::is_grid && Scope::static_size > arch::warp_size) {
-    return result(reduce(block<Scope::static_size>{}, word, maximum{}));
-  } else {
-    return result(reduce(scope, word, maximum{}));
-  }
+  return rescaling<real_of<typename View::scalar>>(reduce(scope, word, maximum{}));
 }
 
 }  // namespace smalti::detail

@@ -109,27 +109,33 @@ SMALTI_INLINE int diagonalize(Scope scope, Triangle L, Values values, Vectors ve
   });
 }
 
+/// LAPACK's info for the run-time extents of the arguments of syev.
+template <class Matrix, class Values, class Vectors>
+SMALTI_INLINE int eigen_misfit(Matrix A, Values w, Vectors V) {
+  if (A.rows() < 0 || A.cols() != A.rows()) return -1;
+  if (w.rows() != A.rows()) return -2;
+  return V.rows() != A.rows() || V.cols() != A.rows() ? -3 : 0;
+}
+
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_SYEV(A, w, V)                                                     \
-  SMALTI_DETAIL_REQUIRE_SPECTRUM(syev, A, w, V)                                                 \
-  SMALTI_DETAIL_REQUIRE_SQUARE(syev, A)                                                         \
-  SMALTI_DETAIL_REQUIRE(syev, (SMALTI_DETAIL_VIEW(A)::form & detail::form::unit_diagonal) == 0, \
-                        "the diagonal of A is read. Remove sm::unit_diagonal.")                 \
-  SMALTI_DETAIL_REQUIRE_MATCH(syev, w, rows, A, rows)                                           \
-  SMALTI_DETAIL_REQUIRE_MATCH(syev, V, rows, A, rows)                                           \
-  SMALTI_DETAIL_REQUIRE_MATCH(syev, V, cols, A, rows)
+#define SMALTI_DETAIL_REQUIRE_SYEV(routine, A, w, V)                                               \
+  SMALTI_DETAIL_REQUIRE_SPECTRUM(routine, A, w, V)                                                 \
+  SMALTI_DETAIL_REQUIRE_SQUARE(routine, A)                                                         \
+  SMALTI_DETAIL_REQUIRE(routine, (SMALTI_DETAIL_VIEW(A)::form & detail::form::unit_diagonal) == 0, \
+                        "the diagonal of A is read. Remove sm::unit_diagonal.")                    \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, w, rows, A, rows)                                           \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, V, rows, A, rows)                                           \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, V, cols, A, rows)
 
 /// A = V diag(w) V^H, from the lower triangle of A or from sm::upper(A). Writes the eigenvalues to w in ascending
 /// order, and orthonormal eigenvectors to the columns of V. Returns 0; 1 if the triangle is not finite (w is then NaN)
 /// or a value overflows; 2 if the iteration reached its cap; or -i if the extents of argument i do not fit.
 template <class Scope, class Matrix, class Values, class Vectors, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int syev(Scope scope, Matrix&& A, Values&& w, Vectors&& V) {
-  SMALTI_DETAIL_REQUIRE_SYEV(A, w, V)
+  SMALTI_DETAIL_REQUIRE_SYEV(syev, A, w, V)
   {
-    if (A.rows() < 0 || A.cols() != A.rows()) return -1;
-    if (w.rows() != A.rows()) return -2;
-    if (V.rows() != A.rows() || V.cols() != A.rows()) return -3;
+    if (const int info = detail::eigen_misfit(A.view(), w.view(), V.view())) return info;
     return detail::diagonalize(scope, detail::as_lower(A.view()), w.view(), V.view());
   }
 }

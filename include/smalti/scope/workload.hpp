@@ -54,8 +54,9 @@ SMALTI_INLINE constexpr placement tournament_grid(workload work, int members) {
       const index_t length = ceil_div(work.rows, cols);
       const index_t match = 3 * length + 30 + 8 * (cols - 1) + (rows * cols > arch::warp_size ? 40 : 0);
       const index_t cost = (players * rows - 1) * players / 2 * match + (rows - 1) * players * (length + 3);
-      if (least == 0 || cost < least) best = {rows, cols};
-      if (least == 0 || cost < least) least = cost;
+      if (least != 0 && cost >= least) continue;
+      best = {rows, cols};
+      least = cost;
     }
   }
   return best;

@@ -31,7 +31,10 @@ constexpr batch_plan with_phase(batch_plan plan, workload work, method kind) {
   const workload phase{kind, work.rows, work.cols, 0, work.scalar_bytes};
   const int members = plan.rows * plan.cols;
   if (fits(phase, grid_for(phase, members), most_operand_registers)) return plan;
-  return members >= largest_team ? batch_plan{} : with_phase(widened(plan, grid_for(work, 2 * members)), work, kind);
+  if (members >= largest_team) return {};
+  plan = widened(plan, grid_for(work, 2 * members));
+  if (2 * members > arch::warp_size) plan.threads = 2 * members;  // Its barriers and its scratch are the block's.
+  return with_phase(plan, work, kind);
 }
 
 constexpr batch_plan plan_eigen(workload work) {
