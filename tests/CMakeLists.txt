@@ -44,6 +44,9 @@ smalti_kernel_sources(${kernel_sources})
 
 smalti_add_test_program(smalti_tests ${support_sources} ${test_sources})
 target_link_libraries(smalti_tests PRIVATE smalti_bench Eigen3::Eigen ${LAPACKE_LIBRARY} ${BLAS_LIBRARY})
+foreach(header gtest/gtest.h smalti/host.hpp)
+  target_precompile_headers(smalti_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+endforeach()
 
 # g++ can use the toolkit's mdspan too. Without it, the tests that need it skip.
 find_package(CUDAToolkit QUIET)

@@ -5,9 +5,9 @@
 namespace support {
 namespace {
 
+using routine::posv;
 using routine::potrf;
 using routine::potrs;
-using routine::posv;
 
 SMALTI_EXECUTOR_SUITE(BatchedCholesky);
 

@@ -5,9 +5,9 @@
 namespace support {
 namespace {
 
+using routine::gesv;
 using routine::getrf;
 using routine::getrs;
-using routine::gesv;
 constexpr unsigned packed = as::packed;
 
 SMALTI_EXECUTOR_SUITE(BatchedLu);

@@ -80,7 +80,6 @@ struct product_call {
     }
   }
 
- private:
   /// The kernel gives up stages until it fits the shared memory of the smallest GPU.
   template <bool Small, int FewerStages = 0>
   auto panels() const {
@@ -94,6 +93,7 @@ struct product_call {
     }
   }
 
+ private:
   template <class Kernel>
   long double blocks_for(const Kernel& kernel) const {
     return static_cast<long double>(count) * kernel.pieces_down() * kernel.pieces_across();
