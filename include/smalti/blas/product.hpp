@@ -46,7 +46,10 @@ struct product_layout {
   static constexpr int most_in_triangle = longest_piece<Scope, T>() * 4 / 3;
   static constexpr bool is_triangle =
       is_symmetric_view<Result> && is_fixed && m <= most_in_triangle * down && n <= most_in_triangle * across;
-  static constexpr int most = is_triangle ? most_in_triangle : longest_piece<Scope, T>();
+
+  /// Each row of a symmetric A takes addresses of its own, for which a block of unknown size has no registers.
+  static constexpr bool is_cramped = is_symmetric_view<Left> && Scope::static_size == dynamic;
+  static constexpr int most = is_triangle ? most_in_triangle : min(longest_piece<Scope, T>(), is_cramped ? 2 : 12);
   static constexpr int rows = piece_extent(m, down, most);
   static constexpr int cols = piece_extent(n, across, Result::is_static ? most : min(most, 2));
 

@@ -9,7 +9,7 @@ namespace smalti::detail {
 
 /// The numbers are those of a panel_plan.
 template <int Rows, int Cols, int Depth, int Down, int Across, int Stages, int MinBlocks, class Formula, class Left,
-          class Right, class Result, int TR = 2, int TC = 2>
+          class Right, class Result>
 struct panel_kernel {
   static_assert(Stages >= 2 && (Rows == Cols || !Formula::updates_triangle));
 
@@ -35,9 +35,9 @@ struct panel_kernel {
       left_slice<left_factor>::elements + (has_one_slice ? 0 : right_slice<right_factor>::elements);
   static constexpr int shared_bytes = Stages * stage_elements * sizeof(T);
 
-  /// Longer runs need fewer loads, but make the edge of a triangle coarser.
-  static constexpr int run = uses_mma ? 8 : min(longest_run<T>(Rows / Down), is_triangle ? TR : Rows);
-  static constexpr int col_run = uses_mma ? 16 : min(longest_run<T>(Cols / Across), TC);
+  /// Longer runs need fewer loads, but make the edge of a triangle coarser. On the tensor cores they are the tiles.
+  static constexpr int run = uses_mma ? 8 : min(longest_run<T>(Rows / Down), is_triangle ? 2 : Rows);
+  static constexpr int col_run = uses_mma ? 16 : min(longest_run<T>(Cols / Across), 2);
   using sums =
       conditional<is_triangle,
                   triangle_sums<Result::item::form, Down * run, Across * col_run, col_run, true, Formula::products>,

@@ -32,7 +32,7 @@ inline constexpr measured<batch_plan> syr2k_f32[] = {
     {18, {4, 4, 64, staged}},
     {24, {8, 4, 64, staged}},
     {32, {8, 8, 64, staged}},
-    {37, {8, 4, 64, staged}},
+    {37, {8, 4, 32, inputs}},
     {48, {8, 8, 64, staged}},
 };
 
@@ -42,7 +42,8 @@ inline constexpr measured<batch_plan> syr2k_f64[] = {
     {8, {4, 2, 64, staged}},
     {16, {4, 4, 64, staged}},
     {24, {8, 4, 64, staged}},
-    {37, {8, 8, 64, staged}},
+    {32, {8, 8, 64, staged}},
+    {37, {8, 8, 64, inputs}},
 };
 
 // Each of these holds a whole triangle in one piece.
@@ -56,8 +57,8 @@ inline constexpr measured<panel_plan> syrk_panel_f32[] = {
 
 inline constexpr measured<panel_plan> syr2k_panel_f32[] = {
     {64, {64, 64, 16, 8, 8, 3, 0}},
-    {96, {96, 96, 16, 8, 8, 2, 0}},
-    {128, {128, 128, 16, 8, 8, 2, 0}},
+    {96, {96, 96, 8, 8, 8, 3, 0}},
+    {128, {128, 128, 4, 8, 8, 4, 0}},
 };
 
 inline constexpr measured<panel_plan> triangle_panel_f64[] = {
