@@ -42,7 +42,7 @@ inline constexpr measured<batch_plan> substitution_f32[] = {
     {8, {4, 1, 128, staged}},
     {12, {4, 1, 64, staged}},
     {24, {8, 1, 64, staged}},
-    {32, {32, 1, 128, direct}},
+    {32, {16, 1, 64, staged}},
     {37, {32, 1, 128, staged}},
     {64, {32, 1, 64, staged}},
     {96, {32, 1, 32, staged}},
@@ -56,9 +56,10 @@ inline constexpr measured<batch_plan> substitution_f64[] = {
     {8, {4, 1, 128, staged}},
     {12, {4, 1, 64, staged}},
     {24, {8, 1, 64, staged}},
-    {32, {32, 1, 128, direct}},
+    {32, {16, 1, 64, staged}},
     {48, {32, 1, 64, staged}},
-    {128, {32, 1, 128, direct}},
+    {96, {32, 1, 128, direct}},
+    {128, {32, 1, 128, direct, 6}},
 };
 // clang-format on
 
@@ -79,7 +80,7 @@ constexpr batch_plan plan_substitution(workload work) {
   if (!is_bounded(work)) return {};
   const batch_plan plan = measured_for(work, sm90::substitution_f32, sm90::substitution_f64);
   if (work.sides <= 1) return fitted(plan, work);
-  const int members = min(plan.rows * floor_power_of_two(work.sides), int{arch::warp_size});
+  const int members = min(plan.rows * square_grid(floor_power_of_two(work.sides)).cols, int{arch::warp_size});
   return fitted(widened(plan, grid_for(work, members)), work);
 }
 
