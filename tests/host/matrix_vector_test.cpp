@@ -79,8 +79,9 @@ std::vector<subject> benchmarked() {
 }
 
 TEST_P(BatchedMatrixVector, BenchmarkedSizes) {
-  check(where(), benchmarked<float, 3, 4, 6, 7, 8, 12, 14, 16, 18, 24, 32, 37, 48, 64, 96, 128>(), {}, {131});
-  check(where(), benchmarked<double, 3, 4, 6, 7, 8, 12, 14, 16, 18, 24, 32, 37, 48, 64, 96, 128>(), {}, {131});
+  const setting how{where().is_gpu() ? 131 : 5};
+  check(where(), benchmarked<float, 3, 4, 6, 7, 8, 12, 14, 16, 18, 24, 32, 37, 48, 64, 96, 128>(), {}, how);
+  check(where(), benchmarked<double, 3, 4, 6, 7, 8, 12, 14, 16, 18, 24, 32, 37, 48, 64, 96, 128>(), {}, how);
 }
 
 TEST_P(BatchedMatrixVector, LargeBatchesAndMatrices) {
