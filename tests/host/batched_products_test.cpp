@@ -51,6 +51,12 @@ TEST_P(BatchedProducts, ATriangleInOnePiece) {
   check_full_batch(where(), from_host<her2k, complex_float, update<39, 2>>(), 100);
 }
 
+// With no unit stride, an operand and its transpose are laid out differently in shared memory.
+TEST_P(BatchedProducts, InterleavedOperandsInPanels) {
+  verify(where(), from_host<herk, complex_float, update<18, 70>, as::interleaved>(), {}, {}, 3);
+  verify(where(), from_host<syr2k, complex_float, update<33, 70>, as::interleaved>(), {}, {}, 3);
+}
+
 TEST_P(BatchedProducts, RunTimeSizes) {
   const std::vector<subject> all{from_host<syrk, double, any_size, flip, as::padded>(),
                                  from_host<her2k, complex_float, any_size, as::packed, flip, as::upper>(),

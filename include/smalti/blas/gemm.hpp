@@ -1,7 +1,6 @@
 // The product of general matrices.
 #pragma once
 
-#include <smalti/blas/gemv.hpp>
 #include <smalti/blas/product.hpp>
 #include <smalti/blas/require.hpp>
 

@@ -31,8 +31,16 @@ struct panel_kernel {
   using right_slice = slice<View, Depth, Cols, max_threads>;
   using left_factor = decltype(Formula::left(declared<typename Left::item>()));
   using right_factor = decltype(Formula::right(declared<typename Right::item>()));
+  template <class First, class Second>
+  static constexpr int pair_elements = left_slice<First>::elements +
+                                       (has_one_slice ? 0 : right_slice<Second>::elements);
+
+  /// The second term of a rank-2k update exchanges A and B, whose slices may be padded differently.
   static constexpr int stage_elements =
-      left_slice<left_factor>::elements + (has_one_slice ? 0 : right_slice<right_factor>::elements);
+      max(pair_elements<left_factor, right_factor>,
+          Formula::products == 2
+              ? pair_elements<typename Right::item, decltype(transposed(declared<typename Left::item>()))>
+              : 0);
   static constexpr int shared_bytes = Stages * stage_elements * sizeof(T);
 
   /// Longer runs need fewer loads, but make the edge of a triangle coarser. On the tensor cores they are the tiles.
@@ -87,7 +95,7 @@ struct panel_kernel {
   /// Calls add(a, b) for each pair of slices of the piece at (i, j).
   template <class First, class Second, class Add>
   SMALTI_INLINE static void stream(First left, [[maybe_unused]] Second right, int i, [[maybe_unused]] int j, Add add) {
-    constexpr int right_start = has_one_slice ? 0 : left_slice<First>::elements;
+    [[maybe_unused]] constexpr int right_start = left_slice<First>::elements;
     const int slices = static_cast<int>(ceil_div<unsigned>(left.cols(), Depth));
     SMALTI_NO_UNROLL
     for (int s = 1 - Stages; s < slices; ++s) {
@@ -100,7 +108,14 @@ struct panel_kernel {
         if constexpr (!has_one_slice) right_slice<Second>(stage(next) + right_start).fetch(right, next * Depth, j);
       }
       arch::commit_copies();
-      if (s >= 0) add(left_slice<First>(stage(s)).view(), right_slice<Second>(stage(s) + right_start).view());
+      if (s >= 0) {
+        const auto a = left_slice<First>(stage(s)).view();
+        if constexpr (has_one_slice) {
+          add(a, Formula::primed(a));
+        } else {
+          add(a, right_slice<Second>(stage(s) + right_start).view());
+        }
+      }
     }
   }
 

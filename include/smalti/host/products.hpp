@@ -2,7 +2,6 @@
 #pragma once
 
 #include <smalti/blas/gemm.hpp>
-#include <smalti/host/matrix_vector.hpp>
 #include <smalti/host/run_product.hpp>
 
 namespace smalti {

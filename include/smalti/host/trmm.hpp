@@ -4,6 +4,7 @@
 #include <smalti/blas/trmm.hpp>
 #include <smalti/host/arguments.hpp>
 #include <smalti/host/run_batch.hpp>
+#include <smalti/tuning/sm90/matrix_vector.hpp>
 
 namespace smalti {
 namespace detail {
@@ -25,7 +26,7 @@ status run_trmm(Executor executor, T alpha, Matrix A, Sides B) {
   check.input("A", A, is_read);
   check.system(A, "B", B);
   if (check.ends_call()) return check.verdict();
-  return run_solver<method::substitution, static_sides<typename Sides::item>>(
+  return run_solver<method::substitution, static_sides<typename Sides::item>, plan_substitution>(
       executor, job(trmm_routine<T>{alpha}, no_results, check.count()), reads(A, is_read), updates(B, is_read));
 }
 
