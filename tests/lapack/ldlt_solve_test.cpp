@@ -39,7 +39,7 @@ TEST_P(LdltSolve, Batched) {
   check(
       where(),
       {from_host<ldlt_solve, float, size<4, 1>, as::packed, as::raw>(),
-       from_host<ldlt_solve, double, size<14, 3>, as::upper>(), from_host<ldlt_solve, float, size<24, 1>>(),
+       from_host<ldlt_solve, double, size<14, 3>, as::upper>(), from_host<ldlt_solve, float, size<26, 2>>(),
        from_host<ldlt_solve, double, any_size, as::pointers>(), from_host<unpivoted_ldlt_solve, float, size<12, 1>>()},
       {{5, 1}, {19, 2}});
   verify(where(), from_host<ldlt_solve, float, size<128, 1>>(), {}, {}, 2);
@@ -82,9 +82,9 @@ TEST_P(Inertia, CountsExactZerosAndRefusesBadPivots) {
 
 #ifdef SMALTI_WIDE_TESTS
 TEST_P(LdltSolve, EveryKindOfPlan) {
-  check(where(),
-        {from_host<ldlt_solve, float, size<8, 1>>(), from_host<ldlt_solve, float, size<37, 1>>(),
-         from_host<ldlt_solve, double, size<48, 1>>(), from_host<unpivoted_ldlt_solve, double, size<37, 1>>()});
+  check(where(), {from_host<ldlt_solve, float, size<8, 1>>(), from_host<ldlt_solve, float, size<16, 1>>(),
+                  from_host<ldlt_solve, float, size<37, 1>>(), from_host<ldlt_solve, double, size<48, 1>>(),
+                  from_host<unpivoted_ldlt_solve, double, size<37, 1>>()});
 }
 #endif
 

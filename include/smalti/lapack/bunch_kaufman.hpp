@@ -68,6 +68,35 @@ SMALTI_INLINE void exchange_symmetric(Crew crew, Matrix& A, spot k, chosen_block
   });
 }
 
+/// Takes the block in columns k to `last` out of the rest of the matrix, and leaves L below it, if `wanted`.
+template <class Crew, class Matrix, class T>
+SMALTI_INLINE void eliminate_block(Crew crew, Matrix& A, spot k, spot last, const diagonal_block<T>& block,
+                                   bool wanted) {
+  const auto first = A.column(k);
+  const auto second = A.column(last);  // The same column, if the block is 1 x 1
+  const auto beside = [&](spot i) { return couple<T>{first[i].get(), second[i].get()}; };
+  const auto multipliers = [&](spot i) { return block.solve(beside(i)); };
+  const auto down = crew.rows().gather(last.next(), multipliers, wanted);
+  if (wanted) {
+    const auto across = crew.cols().gather(last.next(), beside);
+    crew.rows().each(last.next(), [&](spot i) SMALTI_INLINE_LAMBDA {
+      const couple<T> l = down(i);
+      crew.cols().each(last.next(), i, [&](spot j) SMALTI_INLINE_LAMBDA {
+        const couple<T> c = across(j);
+        const auto a = A.element(i, j);
+        a.set(a.get() - l.first * c.first - l.second * c.second);
+      });
+    });
+  }
+  crew.sync();
+  if (!wanted || crew.cols().seat != 0) return;
+  crew.rows().each(last.next(), [&](spot i) SMALTI_INLINE_LAMBDA {
+    const couple<T> l = down(i);
+    second[i].set(l.second);
+    first[i].set(l.first);
+  });
+}
+
 /// Factors the lower triangle. Steps of both sizes run the same code, so that crews that share a warp stay together.
 template <class Crew, class Matrix, class Pivots>
 SMALTI_INLINE int factor_bunch_kaufman(Crew crew, Matrix& A, Pivots pivots) {
@@ -82,36 +111,12 @@ SMALTI_INLINE int factor_bunch_kaufman(Crew crew, Matrix& A, Pivots pivots) {
     if (writes && chosen.partner != last.index()) exchange_symmetric(crew, A, k, chosen);
     crew.sync();
 
-    const auto first = A.column(k);
-    const auto second = A.column(last);
-    const auto beside = [&](spot i) { return couple<T>{first[i].get(), second[i].get()}; };
     diagonal_block<T> block;
     if (is_open) {
       block = block_at(A, k, chosen.is_pair);
       failure.note(now, !block.is_sound());
     }
-    const auto down = crew.rows().gather(
-        last.next(), [&](spot i) { return block.solve(beside(i)); }, writes);
-    if (writes) {
-      const auto across = crew.cols().gather(last.next(), beside);
-      crew.rows().each(last.next(), [&](spot i) SMALTI_INLINE_LAMBDA {
-        const couple<T> l = down(i);
-        crew.cols().each(last.next(), i, [&](spot j) SMALTI_INLINE_LAMBDA {
-          const couple<T> c = across(j);
-          const auto a = A.element(i, j);
-          a.set(a.get() - l.first * c.first - l.second * c.second);
-        });
-      });
-    }
-    crew.sync();
-
-    if (writes && crew.cols().seat == 0) {
-      crew.rows().each(last.next(), [&](spot i) SMALTI_INLINE_LAMBDA {
-        const couple<T> l = down(i);
-        second[i].set(l.second);
-        first[i].set(l.first);
-      });
-    }
+    eliminate_block(crew, A, k, last, block, writes);
     if (is_open && takes_part(crew.team())) {
       const int pivot = chosen.is_pair ? -chosen.partner - 1 : chosen.partner + 1;
       crew.written().each(k, last, [&](spot i) { pivots.moved(i.offset, 0).store(i.low, 0, pivot); });

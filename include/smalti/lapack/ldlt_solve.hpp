@@ -70,20 +70,19 @@ SMALTI_INLINE int solve_with_blocks(Scope scope, Matrix L, Pivots pivots, Sides 
     const auto team = crew.team();
     auto factors = take_up(crew, L);
     const int info = check_blocks(crew, factors, pivots, [](const auto& block) { return block.is_sound(); });
+    int done = 0;
     if constexpr (Sides::static_cols != 1 && decltype(team)::static_size != 1) {
-      // Members that take whole columns need no barrier.
+      // Members that take whole columns need no barrier, which is worth leaving some of them idle.
       constexpr int members_worth_a_column = 8;
-      if (B.cols() > 1 && B.cols() >= team.size() / members_worth_a_column) {
-        const scope_crew<thread> alone({}, L.rows());
-        auto in_place = take_up(alone, L);
-        for (int j = team.rank(); j < B.cols() && info == 0 && crew.writes(); j += team.size()) {
-          solve_column(alone, in_place, pivots, column(B, j), true);
-        }
-        return info;
+      done = B.cols() >= max(team.size() / members_worth_a_column, 2) ? B.cols() : 0;
+      const scope_crew<thread> alone({}, L.rows());
+      auto in_place = take_up(alone, L);
+      for (int j = team.rank(); j < done && info == 0 && crew.writes(); j += team.size()) {
+        solve_column(alone, in_place, pivots, column(B, j), true);
       }
     }
     SMALTI_NO_UNROLL
-    for (int j = 0; j < B.cols(); ++j) {
+    for (int j = done; j < B.cols(); ++j) {
       solve_column(crew, factors, pivots, part<Matrix::static_rows, 1>(B, 0, j, B.rows(), 1), info == 0);
     }
     return info;

@@ -13,11 +13,8 @@ namespace smalti::detail {
 /// Past this size, trying each index makes too much code.
 inline constexpr int largest_for_lone_thread = 12;
 
-template <class Grid>
-inline constexpr int walk_stretches = 4;
-
 template <class Team>
-inline constexpr bool is_lone = Team::is_grid&& Team::static_size == 1;
+inline constexpr bool is_lone = (Team::static_size == 1) && Team::is_grid;
 
 /// The crew of a grid, for N x N. Each of its warps takes a whole line, so that only barriers pass between them.
 template <class Grid, int N>
@@ -75,10 +72,11 @@ class grid_crew {
   /// For a predicate that all members agree on: whether it holds in any crew that runs in step with this one.
   SMALTI_INLINE bool anywhere(bool predicate) const { return grid_.anywhere(predicate); }
 
-  /// Calls body(k) for each index in turn. Steps that touch the same slots share their code.
+  /// Calls body(k) for each index in turn. In a long sweep, steps that touch the same slots share their code.
   template <direction Direction, class Body>
   SMALTI_INLINE void sweep(Body body) const {
-    sweep_grid<Direction, N, Grid::rows, 4 * longest_unrolled_sweep>(body);
+    constexpr int longest_unrolled = 40;
+    sweep_groups<Direction, N, (N <= longest_unrolled ? 1 : Grid::rows), most_operand_registers / 2>(body);
   }
 
   /// Calls body(k, is_open) from k = 0 on, and advances by what it returns. A step is long, so there are only a few
@@ -86,7 +84,9 @@ class grid_crew {
   /// taking steps that are not open.
   template <class Body>
   SMALTI_INLINE void walk(Body body) const {
-    constexpr int length = is_lone<Grid> ? 1 : round_up(ceil_div(N, walk_stretches<Grid>), int{Grid::cols});
+    constexpr int most_stretches = 5;
+    constexpr int whole_slots = max(int{Grid::cols}, min(int{Grid::rows}, 4));
+    constexpr int length = is_lone<Grid> ? 1 : round_up(ceil_div(N, most_stretches), whole_slots);
     constexpr int stretches = ceil_div(N, length);
     int next = 0;
     sweep_groups<direction::forward, stretches, 1, most_operand_registers>([&](auto stretch) SMALTI_INLINE_LAMBDA {

@@ -20,41 +20,48 @@ namespace sm90 {
 
 inline constexpr auto folded = copies::both;
 
+// Each entry is {n, {grid rows, grid columns, threads, staging, copies, min_blocks}}.
 // clang-format off
 inline constexpr measured<crew_plan> ldlt_f32[] = {
     {8, {1, 1, 64, staged}},
     {12, {1, 1, 32, staged}},
-    {16, {4, 1, 64, staged}},
-    {18, {2, 2, 64, direct, folded}},
-    {32, {4, 2, 64, direct, folded}},
-    {64, {8, 4, 64, direct, folded}},
-    {96, {8, 8, 64, direct, folded}},
-    {128, {16, 8, 128, direct, folded}},
+    {18, {4, 1, 64, staged}},
+    {24, {4, 2, 64, direct, folded, 12}},
+    {32, {4, 4, 64, direct, folded, 14}},
+    {48, {8, 4, 64, direct, folded, 12}},
+    {64, {8, 4, 64, direct, folded, 10}},
+    {96, {8, 8, 64, direct, folded, 10}},
+    {128, {16, 8, 128, direct, folded, 5}},
 };
 
 inline constexpr measured<crew_plan> ldlt_f64[] = {
     {8, {1, 1, 32, staged}},
-    {18, {4, 2, 64, direct, folded}},
-    {48, {8, 4, 64, direct, folded}},
-    {64, {8, 8, 64, direct, folded}},
-    {128, {16, 8, 128, direct, folded}},
+    {14, {4, 1, 64, staged, copies::none, 8}},
+    {18, {4, 1, 64, direct, folded, 8}},
+    {24, {4, 2, 64, direct, folded, 8}},
+    {48, {8, 4, 64, direct, folded, 8}},
+    {64, {8, 8, 64, direct, folded, 8}},
+    {128, {16, 8, 128, direct, folded, 3}},
 };
 
 inline constexpr measured<crew_plan> ldlt_solve_f32[] = {
-    {8, {1, 1, 64, staged}},
+    {8, {1, 1, 64, staged, copies::none, 10}},
     {12, {2, 1, 64, staged}},
-    {18, {4, 1, 64, inputs, copies::vector}},
-    {37, {8, 1, 64, direct, folded}},
-    {64, {16, 1, 64, direct, copies::vector}},
-    {128, {32, 1, 64, direct, copies::vector}},
+    {15, {4, 1, 64, staged}},
+    {16, {4, 1, 64, inputs, copies::vector}},  // Staged vectors of 64 bytes meet in the same banks.
+    {18, {4, 1, 64, staged, copies::none, 12}},
+    {24, {8, 1, 64, staged, copies::none, 12}},
+    {37, {8, 1, 64, direct, folded, 12}},
+    {64, {16, 1, 64, direct, copies::vector, 24}},
+    {128, {32, 1, 64, direct, copies::vector, 24}},
 };
 
 inline constexpr measured<crew_plan> ldlt_solve_f64[] = {
     {8, {1, 1, 32, staged}},
     {18, {4, 1, 32, staged}},
     {37, {8, 1, 32, direct, folded}},
-    {64, {16, 1, 64, direct, copies::vector}},
-    {128, {32, 1, 64, direct, copies::vector}},
+    {64, {16, 1, 64, direct, copies::vector, 16}},
+    {128, {32, 1, 64, direct, copies::vector, 16}},
 };
 // clang-format on
 
