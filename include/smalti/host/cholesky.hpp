@@ -6,6 +6,7 @@
 #include <smalti/lapack/cholesky_update.hpp>
 #include <smalti/lapack/posv.hpp>
 #include <smalti/lapack/potri.hpp>
+#include <smalti/tuning/sm90/matrix_vector.hpp>
 
 namespace smalti {
 namespace detail {
@@ -114,7 +115,8 @@ status potrs(Executor executor, Matrix A, Sides B) {
     check.input("A", matrices);
     check.system(matrices, "B", sides);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>>(
+    return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>,
+                              detail::plan_substitution>(
         executor, job(detail::potrs_routine{}, detail::no_results, check.count()), detail::reads(matrices),
         detail::updates(sides));
   }

@@ -6,6 +6,7 @@
 #include <smalti/lapack/inertia.hpp>
 #include <smalti/lapack/ldlt_solve.hpp>
 #include <smalti/tuning/sm90/ldlt.hpp>
+#include <smalti/tuning/sm90/matrix_vector.hpp>
 
 namespace smalti {
 namespace detail {
@@ -105,8 +106,9 @@ status ldlt_solve(Executor executor, Matrix A, [[maybe_unused]] Pivots pivots, S
         return detail::run_crews<detail::method::substitution>(executor, work, detail::reads(matrices),
                                                                detail::updates(sides), detail::reads(exchanges)...);
       } else {
-        return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>>(
-            executor, work, detail::reads(matrices), detail::updates(sides));
+        return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>,
+                                  detail::plan_substitution>(executor, work, detail::reads(matrices),
+                                                             detail::updates(sides));
       }
     };
     if constexpr (detail::is_pivoted<Pivots>) {

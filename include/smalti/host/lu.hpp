@@ -5,6 +5,7 @@
 #include <smalti/host/run_batch.hpp>
 #include <smalti/lapack/gesv.hpp>
 #include <smalti/lapack/laswp.hpp>
+#include <smalti/tuning/sm90/matrix_vector.hpp>
 
 namespace smalti {
 namespace detail {
@@ -117,9 +118,10 @@ status getrs(Executor executor, Matrix A, Pivots pivots, Sides B, int* info = nu
     detail::check_pivot_count(check, exchanges, matrices.shape().rows());
     if (info != nullptr) check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>>(
-        executor, job(detail::getrs_routine{}, info, check.count()), detail::reads(matrices), detail::reads(exchanges),
-        detail::updates(sides));
+    return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>,
+                              detail::plan_substitution>(executor, job(detail::getrs_routine{}, info, check.count()),
+                                                         detail::reads(matrices), detail::reads(exchanges),
+                                                         detail::updates(sides));
   }
 }
 

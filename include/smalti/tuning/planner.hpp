@@ -44,13 +44,11 @@ constexpr batch_plan measured_for(workload work, const measured<batch_plan> (&si
   return plan;
 }
 
-/// For factorisations and substitutions.
+/// For Cholesky and LU.
 constexpr batch_plan plan_solver(workload work) {
-  if (!is_bounded(work)) return {};
-  const batch_plan plan = work.kind == method::pivoted_lu ? measured_for(work, sm90::lu_f32, sm90::lu_f64)
-                                                          : measured_for(work, sm90::cholesky_f32, sm90::cholesky_f64);
-  if (work.kind != method::substitution) return fitted(plan, work);
-  return fitted(widened(plan, grid_for(work, min(plan.rows * plan.cols, int{arch::warp_size}))), work);
+  return fitted(work.kind == method::pivoted_lu ? measured_for(work, sm90::lu_f32, sm90::lu_f64)
+                                                : measured_for(work, sm90::cholesky_f32, sm90::cholesky_f64),
+                work);
 }
 
 /// For a product with an m x n result and a depth of k. No plan means that it needs panels.
