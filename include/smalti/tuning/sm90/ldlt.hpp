@@ -26,8 +26,8 @@ inline constexpr measured<crew_plan> ldlt_f32[] = {
     {8, {1, 1, 64, staged}},
     {12, {1, 1, 32, staged}},
     {18, {4, 1, 64, staged}},
-    {24, {4, 2, 64, direct, folded, 12}},
-    {32, {4, 4, 64, direct, folded, 14}},
+    {24, {4, 2, 64, direct, folded}},
+    {32, {4, 2, 64, direct, folded, 10}},
     {48, {8, 4, 64, direct, folded, 12}},
     {64, {8, 4, 64, direct, folded, 10}},
     {96, {8, 8, 64, direct, folded, 10}},
@@ -52,6 +52,7 @@ inline constexpr measured<crew_plan> ldlt_solve_f32[] = {
     {18, {4, 1, 64, staged, copies::none, 12}},
     {24, {8, 1, 64, staged, copies::none, 12}},
     {37, {8, 1, 64, direct, folded, 12}},
+    {48, {16, 1, 64, direct, folded}},
     {64, {16, 1, 64, direct, copies::vector, 24}},
     {128, {32, 1, 64, direct, copies::vector, 24}},
 };
