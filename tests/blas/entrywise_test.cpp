@@ -100,6 +100,18 @@ struct transpose_in_place : square_map<transpose_in_place> {
   static number entry(old_entries e) { return e.first.at(e.j, e.i); }
 };
 
+struct adjoint_onto_itself : square_map<adjoint_onto_itself> {
+  static constexpr const char* name = "adjoint onto itself";
+  SMALTI_TEST_CALL(A) { return sm::transpose(s, sm::conjugated(A), A); }
+  static number entry(old_entries e) { return std::conj(e.first.at(e.j, e.i)); }
+};
+
+struct transpose_onto_itself : square_map<transpose_onto_itself> {
+  static constexpr const char* name = "transpose onto itself";
+  SMALTI_TEST_CALL(A) { return sm::transpose(s, A, A); }
+  static number entry(old_entries e) { return e.first.at(e.j, e.i); }
+};
+
 struct symmetrize : square_map<symmetrize> {
   static constexpr const char* name = "symmetrize";
   SMALTI_TEST_CALL(A) { return sm::symmetrize(s, A); }
@@ -116,11 +128,41 @@ struct mirror_upper : square_map<mirror_upper> {
   static number entry(old_entries e) { return hermitian_from_lower(adjoint(e.first)).at(e.i, e.j); }
 };
 
+/// Each triangle is mirrored into shared memory that nothing has written.
+struct mirror_into_fresh_memory {
+  float* sum;
+
+  SMALTI_HOST_DEVICE void operator()() const {
+    const sm::warp s;
+    const auto both = sm::matrix<3, 6>(sm::shared_memory<float>());
+    const auto L = sm::lower(sm::submatrix<3, 3>(both, 0, 0));
+    const auto U = sm::upper(sm::submatrix<3, 3>(both, 0, 3));
+    sm::fill(s, 1, L);
+    sm::fill(s, 2, U);
+    sm::symmetrize(s, L);
+    sm::symmetrize(s, U);
+    const float total = sm::reduce(s, both);
+    if (s.rank() == 0) *sum = total;
+  }
+};
+
 SMALTI_EXECUTOR_SUITE(Entrywise);
 
 TEST_P(Entrywise, Transform) {
   check_routine<compare, float, sm::lanes<8>, size<5, 6>, tile, as::packed, tile>(where());
   check_routine<by_position, double, sm::warp, size<9, 7>, as::lower | as::row_major>(where());
+}
+
+TEST(EntrywiseTile, TransformReturnsAnInfo) {
+  const sm::thread s;
+  sm::tile<float, 2, 1, sm::thread> A(s);
+  EXPECT_EQ(sm::transform(s, A, add_position{}), 0);
+  EXPECT_EQ(sm::element(s, A, 1), 1);
+}
+
+TEST_P(Entrywise, HugeStaticItems) {
+  const auto none = sm::batch(sm::matrix<32768, 32768>(static_cast<float*>(nullptr)), 0);
+  EXPECT_TRUE(succeeded(run_on(where(), [&](auto e) { return sm::set_identity(e, none); })));
 }
 
 TEST_P(Entrywise, Clamp) {
@@ -147,6 +189,17 @@ TEST_P(Entrywise, Diagonals) {
 TEST_P(Entrywise, Transposes) {
   check_routine<transpose, float, sm::lanes<4>, size<5, 3>, tile, tile>(where());
   check_routine<transpose_in_place, double, sm::block<64>, size<18, 18>, tile>(where());
+}
+
+TEST_P(Entrywise, TransposesOntoItself) {
+  check(where(), {in_kernel<adjoint_onto_itself, complex_float, sm::block<>, any_size>()}, {{1}, {19}});
+  check(where(), {from_host<transpose_onto_itself, float, size<5, 5>, as::interleaved>()});
+}
+
+TEST_P(Entrywise, SymmetrizeReadsOnlyItsTriangle) {
+  const buffer<float> sum(where(), 1);
+  ASSERT_TRUE(succeeded(run(where(), {1, 32, 18 * sizeof(float)}, mirror_into_fresh_memory{sum.data()})));
+  EXPECT_EQ(sum.read()[0], 27);
 }
 
 TEST_P(Entrywise, Symmetrize) {

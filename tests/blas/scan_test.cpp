@@ -1,3 +1,5 @@
+#include <array>
+
 #include "blas/entry_checks.hpp"
 
 namespace support {
@@ -114,6 +116,28 @@ void check_members(const executor& where, sm::dims block) {
     ASSERT_EQ(seen.smallest.key, -second);
     ASSERT_EQ(seen.smallest.index, (sm::index_t{1} << 40) + second);
   }
+}
+
+/// As cuComplex.
+struct alignas(8) two_floats {
+  float x, y;
+};
+
+/// Neither of its results has the type of the elements.
+struct converting_sum {
+  SMALTI_HOST_DEVICE two_floats operator()(two_floats a, two_floats b) const { return {a.x + b.x, a.y + b.y}; }
+  SMALTI_HOST_DEVICE int operator()(short a, short b) const { return a + b; }
+};
+
+TEST(ScanFunctor, MayReturnAnotherType) {
+  const sm::thread s;
+  std::array<two_floats, 2> z{{{1, 2}, {3, 4}}};
+  sm::inclusive_scan(s, sm::vector<2>(z.data()), sm::vector<2>(z.data()), converting_sum{});
+  EXPECT_EQ(z[1].y, 6);
+  EXPECT_EQ(sm::inclusive_scan(s, complex_float(2), converting_sum{}).re, 2);
+  EXPECT_EQ(sm::exclusive_scan(s, complex_float(2), 3, converting_sum{}).re, 3);
+  const std::array<short, 2> counts{2, 3};
+  EXPECT_EQ(sm::reduce(s, sm::vector<2>(counts.data()), converting_sum{}), 5);
 }
 
 SMALTI_EXECUTOR_SUITE(MemberScan);

@@ -32,6 +32,23 @@ TEST(Complex, Conversions) {
   EXPECT_EQ(back, standard(1, 2));
 }
 
+TEST(Complex, OtherPairsStayAsTheyAre) {
+  struct point {
+    float x, y;
+  };
+  struct alignas(8) sample {
+    int x;
+    float y;
+  };
+  const point from{1, 2};
+  point to{};
+  sample tagged{};
+  sm::copy(sm::thread{}, sm::vector<1>(&from), sm::vector<1>(&to));
+  sm::fill(sm::thread{}, sample{3, 4}, sm::vector<1>(&tagged));
+  EXPECT_EQ(sm::vector<1>(&to)[0].y, 2);
+  EXPECT_EQ(sm::vector<1>(&tagged)[0].x, 3);
+}
+
 TEST(Complex, TileOfAForeignType) {
   const sm::thread s;
   alignas(8) standard stored;

@@ -11,8 +11,9 @@ namespace detail {
 /// In each round a member takes a run of neighbouring elements, so that only the runs' totals pass between members.
 /// `carry` stands for all that came before the round. An inclusive scan starts without one.
 template <bool Inclusive, class Scope, class X, class Y, class Combine>
-SMALTI_INLINE int scan_vector(Scope scope, X x, Y y, typename X::scalar carry, Combine combine) {
+SMALTI_INLINE int scan_vector(Scope scope, X x, Y y, typename X::scalar carry, Combine given) {
   using T = typename X::scalar;
+  combine_as<T, Combine> combine{given};
   constexpr int run = sizeof(T) > 8 ? 2 : 4;
   // A lone thread's short scan is unrolled in full, so that a local array can be registers.
   [[maybe_unused]] constexpr int unrolled = Scope::static_size == 1 && X::is_static && X::static_rows <= 64 ? 32 : 1;

@@ -12,6 +12,7 @@ struct mirrored_entries {
 };
 
 /// Sets each pair of entries that face each other across the diagonal to change(below, above, is on the diagonal).
+/// Of a triangle in memory, the other one may never have been written. So the stored entry stands for both.
 template <class Scope, class Matrix, class Change>
 SMALTI_INLINE int update_mirrored(Scope scope, Matrix given, Change change) {
   using T = typename Matrix::scalar;
@@ -30,8 +31,31 @@ SMALTI_INLINE int update_mirrored(Scope scope, Matrix given, Change change) {
       at.put(transposed(A), pair.above);
       at.put(A, pair.below);
     };
-    return update_entries(scope, lower(A), set_both, A, transposed(A));
+    if constexpr ((Matrix::form & form::lower) != 0) {
+      return update_entries(scope, lower(A), set_both, A, A);
+    } else if constexpr ((Matrix::form & form::upper) != 0) {
+      return update_entries(scope, lower(A), set_both, transposed(A), transposed(A));
+    } else {
+      return update_entries(scope, lower(A), set_both, A, transposed(A));
+    }
   }
+}
+
+template <class Scope, class From, class To>
+SMALTI_INLINE int transpose_into(Scope scope, From A, To B) {
+  if (const int info = pair_misfit(1, transposed(A), B)) return info;
+  // A tile is copied before it is overwritten, and a triangle reads only the entries that it leaves alone.
+  if constexpr (!has_tile<From, To> && (To::form & form::triangle) == 0 &&
+                may_equal(To::static_rows, To::static_cols)) {
+    const auto exchange = [&](own_entry at, typename To::scalar below, typename To::scalar above) {
+      at.put(transposed(B), below);
+      at.put(B, above);
+    };
+    if (A.data() == B.data() && B.rows() == B.cols()) {
+      return update_entries(scope, B.template with_form<form::lower>(), exchange, A, transposed(A));
+    }
+  }
+  return map_entries(scope, B, unchanged{}, transposed(A));
 }
 
 }  // namespace detail
@@ -54,11 +78,11 @@ SMALTI_INLINE int update_mirrored(Scope scope, Matrix given, Change change) {
   SMALTI_DETAIL_REQUIRE_STORED_DIAGONAL(symmetrize, A) \
   SMALTI_DETAIL_REQUIRE_SQUARE(symmetrize, A)
 
-/// B = the transpose of A. For the conjugate transpose, pass sm::conjugated(A).
+/// B = the transpose of A, where B may be a square A itself. For the conjugate transpose, pass sm::conjugated(A).
 template <class Scope, class From, class To, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int transpose(Scope scope, From&& A, To&& B) {
   SMALTI_DETAIL_REQUIRE_TRANSPOSE(A, B)
-  { return copy(scope, transposed(A), B); }
+  { return detail::transpose_into(scope, A.view(), B.view()); }
 }
 
 /// Transposes a square A in place.

@@ -8,14 +8,17 @@ namespace smalti {
 namespace detail {
 
 /// The type of the two parts of another library's complex number: std's, cuda::std's, Thrust's or cuComplex.
+/// Only its alignment tells a cuComplex from a caller's own pair of coordinates.
 template <class T, class = void>
 struct foreign_part : identity<void> {};
 template <class T>
 struct foreign_part<T, decltype(void(declared<const T>().imag()), void(sizeof(typename T::value_type)))>
     : bare_type<typename T::value_type> {};
 template <class T>
-struct foreign_part<T, decltype(void(declared<T>().y))>
-    : conditional_type<sizeof(T) == 2 * sizeof(T::y), bare<decltype(T::y)>, void> {};
+struct foreign_part<T, decltype(void(declared<T>().x), void(declared<T>().y))>
+    : conditional_type<is_same<decltype(T::x), decltype(T::y)> && sizeof(T) == 2 * sizeof(decltype(T::y)) &&
+                           alignof(T) == sizeof(T),
+                       bare<decltype(T::y)>, void> {};
 
 template <class T, class Real>
 inline constexpr bool is_foreign_complex = is_same<typename foreign_part<T>::type, Real>;

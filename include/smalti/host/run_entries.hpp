@@ -105,7 +105,8 @@ constexpr batch_plan plan_entries() {
   const auto singles = folds_a_pair ? look_up(sm90::pair_fold_f32, size) : look_up(sm90::entries_f32, size);
   const auto doubles = folds_a_pair ? look_up(sm90::pair_fold_f64, size) : look_up(sm90::entries_f64, size);
   batch_plan plan = (bytes > 4 ? doubles : singles).plan;
-  if (!(suits_staging<typename Batches::item> && ...)) plan.staged = staging::none;
+  const bool may_fit = entries <= default_shared_bytes;  // The layout of a far larger item would overflow an int.
+  if (!may_fit || !(suits_staging<typename Batches::item> && ...)) plan.staged = staging::none;
   return plan;
 }
 

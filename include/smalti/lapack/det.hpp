@@ -86,8 +86,8 @@ SMALTI_INLINE wide_product<T> determinant(Scope scope, Matrix A, Pivots given) {
       routine, detail::is_pivoted<decltype(pivots)>,  \
       "without pivoting, a zero pivot says nothing of the determinant. Pass an int* for the pivots.")
 
-/// The determinant of A, which overflows or underflows only if its value does. Overwrites A and the pivots as getrf
-/// does. Returns NaN if the extents do not fit.
+/// The determinant of A, which overflows or underflows only if its value or the factors do. Overwrites A and the pivots
+/// as getrf does. Returns NaN if the extents do not fit.
 template <class Scope, class Matrix, class Pivots, detail::if_scope<Scope> = 0>
 SMALTI_INLINE detail::scalar_for<Matrix> det(Scope scope, Matrix&& A, Pivots pivots) {
   SMALTI_DETAIL_REQUIRE_DET(det, A, pivots)

@@ -31,6 +31,14 @@ struct maximum {
 
 namespace detail {
 
+/// `combine` with its result made a T again. That of std::plus<> on two shorts is an int.
+template <class T, class Combine>
+struct combine_as {
+  Combine combine;
+
+  SMALTI_INLINE T operator()(T a, T b) { return static_cast<T>(combine(a, b)); }
+};
+
 /// Room for Count values in the block's scratch. Every use begins with this barrier and none ends with one, so a call
 /// under no_trailing_sync never leaves the scratch exposed.
 template <class T, int Count>

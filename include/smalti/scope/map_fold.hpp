@@ -57,7 +57,7 @@ template <class Scope, class T, class Combine, class Term, class X>
 SMALTI_INLINE T fold_or(Scope scope, T if_empty, Combine combine, Term term, X x) {
   using partial = value_if_any<T>;
   const auto either = [&](partial a, partial b) {
-    return a.exists == 0 ? b : (b.exists == 0 ? a : partial{combine(a.value, b.value), 1});
+    return a.exists == 0 ? b : (b.exists == 0 ? a : partial{static_cast<T>(combine(a.value, b.value)), 1});
   };
   const auto wrapped = [&](own_entry at, typename X::scalar a) { return partial{term(at, a), 1}; };
   return fold_entries(scope, partial{if_empty, 0}, either, wrapped, x).value;

@@ -57,16 +57,18 @@ SMALTI_INLINE scanned<T> scan_members([[maybe_unused]] Scope scope, [[maybe_unus
 template <class Scope, class T, class Combine = plus, detail::if_scope<Scope> = 0,
           detail::enable_if<!detail::has_view<T>> = 0>
 SMALTI_INLINE T inclusive_scan(Scope scope, T value, Combine combine = {}) {
-  const T before = detail::scan_members(scope, scope.size(), value, combine).before;
-  return scope.rank() == 0 ? value : combine(before, value);
+  detail::combine_as<T, Combine> join{combine};
+  const T before = detail::scan_members(scope, scope.size(), value, join).before;
+  return scope.rank() == 0 ? value : join(before, value);
 }
 
 /// `initial` and the values of the members before the caller, combined.
 template <class Scope, class T, class Combine = plus, detail::if_scope<Scope> = 0,
           detail::enable_if<!detail::has_view<T>> = 0>
 SMALTI_INLINE T exclusive_scan(Scope scope, T value, detail::bare<T> initial = {}, Combine combine = {}) {
-  const T before = detail::scan_members(scope, scope.size(), value, combine).before;
-  return scope.rank() == 0 ? initial : combine(initial, before);
+  detail::combine_as<T, Combine> join{combine};
+  const T before = detail::scan_members(scope, scope.size(), value, join).before;
+  return scope.rank() == 0 ? initial : join(initial, before);
 }
 
 }  // namespace smalti

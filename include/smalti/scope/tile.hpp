@@ -84,15 +84,16 @@ class tile {
   registers registers_;
 };
 
-/// Sets each element of a tile: A(i, j) = change(i, j, A(i, j)).
+/// Sets each element of a tile: A(i, j) = change(i, j, A(i, j)). It returns 0, as the form for views does.
 template <class Scope, class T, int Rows, int Cols, class Owner, class Change, detail::if_scope<Scope> = 0>
-SMALTI_INLINE void transform(Scope /*scope*/, tile<T, Rows, Cols, Owner>& A, Change change) {
+SMALTI_INLINE int transform(Scope /*scope*/, tile<T, Rows, Cols, Owner>& A, Change change) {
   static_assert(detail::belongs_to<Scope, decltype(A.view())>(),
                 "smalti::transform: A is a tile of another scope. Make the call with the scope that loaded it.");
   auto& registers = A.view().registers;
   registers.template for_stored<detail::form::general>([&](detail::place i, detail::place j) {
     registers.set_own(i, j, change(i.index, j.index, registers.own(i, j)));
   });
+  return 0;
 }
 
 /// A tile with the elements of a static-size view. Of a triangle, only the triangle is read, and the rest is zero.
