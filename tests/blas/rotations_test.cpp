@@ -12,8 +12,6 @@
 extern "C" {
 void srotg_(float* a, float* b, float* c, float* s);
 void drotg_(double* a, double* b, double* c, double* s);
-void crotg_(sm::complex<float>* a, sm::complex<float>* b, float* c, sm::complex<float>* s);
-void zrotg_(sm::complex<double>* a, sm::complex<double>* b, double* c, sm::complex<double>* s);
 void srotmg_(float* d1, float* d2, float* x1, float* y1, float* parameters);
 void drotmg_(double* d1, double* d2, double* x1, double* y1, double* parameters);
 }
@@ -84,6 +82,18 @@ auto results_of(const support::executor& where, const std::vector<T>& inputs) {
   return per_thread::results<decltype(Call<T>{}(0))>(where, {cases / 64, 64}, Call<T>{given.data()});
 }
 
+/// BLAS's definition of the complex rotg. The routine itself is no oracle: OpenBLAS's loses digits.
+template <class Real>
+void complex_rotg(sm::complex<Real>* a, const sm::complex<Real>* b, Real* c, sm::complex<Real>* s) {
+  const auto narrowed = [](exact z) { return sm::complex<Real>(std::complex<Real>(z)); };
+  const exact x = widened(*a), y = widened(*b);
+  const long double length = std::hypot(std::abs(x), std::abs(y));
+  const exact phase = std::abs(x) == 0 ? 1 : x / std::abs(x);
+  *c = length == 0 ? 1 : static_cast<Real>(std::abs(x) / length);
+  *s = narrowed(length == 0 ? 0 : phase * std::conj(y) / length);
+  *a = narrowed(phase * length);
+}
+
 template <class T, class Reference>
 void check_rotg(const support::executor& where, Reference reference) {
   for (const bool is_moderate : {true, false}) {
@@ -122,6 +132,7 @@ void check_rotmg_against(const support::executor& where, Reference reference) {
     SCOPED_TRACE(testing::PrintToString(wanted));
     const long double q1 = widened(wanted[0] * wanted[2] * wanted[2]).real();
     const long double q2 = widened(wanted[1] * wanted[3] * wanted[3]).real();
+    if (q1 == 0 || (q1 < 0 && q2 == 0)) continue;  // OpenBLAS departs from the reference there.
     const long double cancellation = q2 < 0 && q1 + q2 > 0 ? q1 / (q1 + q2) : 1;
     wanted.insert(wanted.end(), {0, H.h11, H.h21, H.h12, H.h22});  // BLAS leaves the implied entries unset.
     reference(&wanted[0], &wanted[1], &wanted[2], &wanted[3], &wanted[4]);
@@ -165,8 +176,8 @@ SMALTI_EXECUTOR_SUITE(Rotations);
 TEST_P(Rotations, Rotg) {
   check_rotg<float>(where(), srotg_);
   check_rotg<double>(where(), drotg_);
-  check_rotg<sm::complex<float>>(where(), crotg_);
-  check_rotg<sm::complex<double>>(where(), zrotg_);
+  check_rotg<sm::complex<float>>(where(), complex_rotg<float>);
+  check_rotg<sm::complex<double>>(where(), complex_rotg<double>);
 }
 
 TEST_P(Rotations, RotmgAgreesWithBlas) {
@@ -177,6 +188,13 @@ TEST_P(Rotations, RotmgAgreesWithBlas) {
 TEST_P(Rotations, RotmgOverTheWholeRange) {
   check_rotmg_everywhere<float>(where());
   check_rotmg_everywhere<double>(where());
+}
+
+TEST(ModifiedRotationsOfZeros, AreThoseOfTheReferenceBlas) {
+  const auto numbers = [](auto R) { return std::vector<double>{R.H.flag, R.H.h11, R.H.h22, R.d1, R.d2, R.x1}; };
+  EXPECT_EQ(numbers(sm::rotmg(0.0, 2, 3, 4)), (std::vector<double>{1, 0, 0.75, 2, 0, 4}));
+  EXPECT_EQ(numbers(sm::rotmg(1.0, 2, 0, 4)), (std::vector<double>{1, 0, 0, 2, 1, 4}));
+  EXPECT_EQ(numbers(sm::rotmg(-1.0, 0, 3, 4)), (std::vector<double>{-1, 0, 0, 0, 0, 0}));
 }
 
 TEST(RotationsOfNonFiniteNumbers, AreNaN) {

@@ -58,8 +58,7 @@ inline constexpr measured<batch_plan> substitution_f64[] = {
     {24, {8, 1, 64, staged}},
     {32, {16, 1, 64, staged}},
     {48, {32, 1, 64, staged}},
-    {96, {32, 1, 128, direct}},
-    {128, {32, 1, 128, direct, 6}},
+    {128, {32, 1, 128, direct}},
 };
 // clang-format on
 
