@@ -40,9 +40,32 @@ inline constexpr bool may_mix = (!A::is_tile || B::is_static) && (!B::is_tile ||
 template <class View>
 inline constexpr bool is_general = (View::form & (form::triangle | form::unit_diagonal)) == 0;
 
+/// What a routine asks of an operand. Each includes those before it.
+enum operand_needs { any_storage, dense_storage, writable_storage };
+
+/// The number of the first rule of SMALTI_DETAIL_REQUIRE_AS that an argument breaks, or 0.
+template <class Scope, class T>
+SMALTI_INLINE constexpr int operand_fault(operand_needs needs) {
+  using view = view_for<T>;
+  if constexpr (!takes<Scope, T>) {
+    return 1;
+  } else {
+    return !scalar_traits<typename view::scalar>::supported  ? 2
+           : !belongs_to<Scope, view>()                      ? 3
+           : needs >= dense_storage && is_compact<view>      ? 4
+           : needs >= writable_storage && !view::is_writable ? 5
+                                                             : 0;
+  }
+}
+
+template <class X, class Y>
+inline constexpr int pair_fault = !is_same<scalar_for<X>, scalar_for<Y>> ? 1
+                                  : !may_mix<view_for<X>, view_for<Y>>   ? 2
+                                                                         : 0;
+
 }  // namespace smalti::detail
 
-#define SMALTI_DETAIL_VIEW(X) ::smalti::detail::view_for<decltype(X)>
+#define SMALTI_DETAIL_VIEW(X) detail::view_for<decltype(X)>
 
 #define SMALTI_DETAIL_REQUIRE(routine, condition, remedy)      \
   if constexpr (!(condition)) {                                \
@@ -50,31 +73,37 @@ inline constexpr bool is_general = (View::form & (form::triangle | form::unit_di
     return {};                                                 \
   } else
 
-#define SMALTI_DETAIL_REQUIRE_OPERAND(routine, X)                                                                      \
-  SMALTI_DETAIL_REQUIRE(                                                                                               \
-      routine, (detail::takes<Scope, decltype(X)>),                                                                    \
-      #X                                                                                                               \
-      " must be a view, a tile (in a kernel) or a batch (from the host). Wrap a pointer in sm::matrix or sm::vector.") \
-  SMALTI_DETAIL_REQUIRE(routine, detail::scalar_traits<detail::scalar_for<decltype(X)>>::supported,                    \
-                        #X " must hold float or double, real or complex. Convert the data first.")                     \
-  SMALTI_DETAIL_REQUIRE(routine, (detail::belongs_to<Scope, SMALTI_DETAIL_VIEW(X)>()),                                 \
-                        #X " is a tile of another scope. Make the call with the scope that loaded it.")
+// Every file that includes a routine parses its checks. So the commonest ones are decided in one short expression.
+#define SMALTI_DETAIL_REQUIRE_AS(routine, X, needs)                                                                    \
+  if constexpr (detail::operand_fault<Scope, decltype(X)>(detail::needs) != 0) {                                       \
+    constexpr int fault = detail::operand_fault<Scope, decltype(X)>(detail::needs);                                    \
+    static_assert(fault != 1, "smalti::" #routine ": " #X                                                              \
+                              " must be a view, a tile (in a kernel) or a batch (from the host). Wrap a pointer in "   \
+                              "sm::matrix or sm::vector.");                                                            \
+    static_assert(fault != 2,                                                                                          \
+                  "smalti::" #routine ": " #X " must hold float or double, real or complex. Convert the data first."); \
+    static_assert(fault != 3, "smalti::" #routine ": " #X                                                              \
+                              " is a tile of another scope. Make the call with the scope that loaded it.");            \
+    static_assert(fault != 4,                                                                                          \
+                  "smalti::" #routine ": " #X " cannot be banded or packed. Pass a dense view, from sm::matrix.");     \
+    static_assert(fault != 5, "smalti::" #routine ": " #X                                                              \
+                              " is overwritten, so it cannot be const. Make it from a pointer to non-const.");         \
+    return {};                                                                                                         \
+  } else
 
-#define SMALTI_DETAIL_REQUIRE_INPUT(routine, X)                              \
-  SMALTI_DETAIL_REQUIRE_OPERAND(routine, X)                                  \
-  SMALTI_DETAIL_REQUIRE(routine, !detail::is_compact<SMALTI_DETAIL_VIEW(X)>, \
-                        #X " cannot be banded or packed. Pass a dense view, from sm::matrix.")
+#define SMALTI_DETAIL_REQUIRE_OPERAND(routine, X) SMALTI_DETAIL_REQUIRE_AS(routine, X, any_storage)
+#define SMALTI_DETAIL_REQUIRE_INPUT(routine, X) SMALTI_DETAIL_REQUIRE_AS(routine, X, dense_storage)
+#define SMALTI_DETAIL_REQUIRE_OUTPUT(routine, X) SMALTI_DETAIL_REQUIRE_AS(routine, X, writable_storage)
 
-#define SMALTI_DETAIL_REQUIRE_OUTPUT(routine, X)                     \
-  SMALTI_DETAIL_REQUIRE_INPUT(routine, X)                            \
-  SMALTI_DETAIL_REQUIRE(routine, SMALTI_DETAIL_VIEW(X)::is_writable, \
-                        #X " is overwritten, so it cannot be const. Make it from a pointer to non-const.")
-
-#define SMALTI_DETAIL_REQUIRE_ALIKE(routine, X, Y)                                                                    \
-  SMALTI_DETAIL_REQUIRE(routine, (detail::is_same<detail::scalar_for<decltype(X)>, detail::scalar_for<decltype(Y)>>), \
-                        #X " and " #Y " must hold the same scalar type. Convert one of them.")                        \
-  SMALTI_DETAIL_REQUIRE(routine, (detail::may_mix<SMALTI_DETAIL_VIEW(X), SMALTI_DETAIL_VIEW(Y)>),                     \
-                        "beside a tile, " #X " and " #Y " must have static sizes. Use sm::matrix<R, C>(p).")
+#define SMALTI_DETAIL_REQUIRE_ALIKE(routine, X, Y)                                                                 \
+  if constexpr (detail::pair_fault<decltype(X), decltype(Y)> != 0) {                                               \
+    constexpr int fault = detail::pair_fault<decltype(X), decltype(Y)>;                                            \
+    static_assert(fault != 1,                                                                                      \
+                  "smalti::" #routine ": " #X " and " #Y " must hold the same scalar type. Convert one of them."); \
+    static_assert(fault != 2, "smalti::" #routine ": beside a tile, " #X " and " #Y                                \
+                              " must have static sizes. Use sm::matrix<R, C>(p).");                                \
+    return {};                                                                                                     \
+  } else
 
 #define SMALTI_DETAIL_REQUIRE_REAL(routine, X)                                         \
   SMALTI_DETAIL_REQUIRE(routine, !detail::is_complex<detail::scalar_for<decltype(X)>>, \
