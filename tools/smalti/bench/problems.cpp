@@ -101,7 +101,8 @@ problem as_stored(const job& work, const problem& exact) {
   return stored;
 }
 
-void check_item(const job& work, std::string_view who, int item, const problem& before, const problem& after) {
+void check_item(const job& work, std::string_view who, int item, const problem& before, const problem& after,
+                double limit) {
   const per_slot<operand> operands = work.operands();
   const problem given = as_stored(work, before);
   for (const slot which : slots) {
@@ -113,9 +114,9 @@ void check_item(const job& work, std::string_view who, int item, const problem& 
   const double epsilon =
       (is_single(work.type) ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon()) / 2;
   const auto residual = static_cast<double>(work.op->error(given, after) / epsilon);
-  if (residual < residual_limit) return;
+  if (residual < limit) return;
   throw job_failure(fmt::format("{} is wrong in item {}: the scaled residual is {:.3g}, and the limit is {}.", who,
-                                item, residual, residual_limit));
+                                item, residual, limit));
 }
 
 void check_info(std::string_view who, const std::vector<int>& info) {

@@ -12,6 +12,9 @@ namespace bench {
 /// LAPACK's threshold for a scaled residual.
 inline constexpr double residual_limit = 30;
 
+/// To leave out a peer that is only a little less accurate would flatter Smalti.
+inline constexpr double peer_residual_limit = 1000;
+
 /// One job went wrong, and the others can still run.
 struct job_failure : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -34,7 +37,8 @@ dense decode(const job& work, slot which, const std::vector<std::byte>& bytes);
 problem as_stored(const job& work, const problem& exact);
 
 /// Throws job_failure, naming `who`, if the scaled residual is too large or an input changed.
-void check_item(const job& work, std::string_view who, int item, const problem& before, const problem& after);
+void check_item(const job& work, std::string_view who, int item, const problem& before, const problem& after,
+                double limit = residual_limit);
 
 /// Throws job_failure, naming `who`, unless every info is 0.
 void check_info(std::string_view who, const std::vector<int>& info);

@@ -85,7 +85,8 @@ void workbench::verify(const job& work, const std::vector<problem>& pool, const 
   std::vector<std::future<void>> checks;
   for (const int item : sampled_items(work)) {
     checks.push_back(std::async(policy, [&, item, result = download(work, item)] {
-      check_item(work, who.name, item, pool[item % pool.size()], result);
+      check_item(work, who.name, item, pool[item % pool.size()], result,
+                 who.is_peer ? peer_residual_limit : residual_limit);
     }));
   }
   for (std::future<void>& each : checks) each.get();
