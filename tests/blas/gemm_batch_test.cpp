@@ -207,6 +207,8 @@ TEST_P(ManyProducts, RunTimeSizesInAnyBlock) {
     }
   }
   check_job<float, any_block, route::pointers>(where(), shuffled({128, 65, 3}, 2, 2, false), 1, 96);
+  for (const sizes empty : {sizes{0, 3, 2}, {3, 0, 2}, {0, 0, 0}})
+    check_job<float, any_block, route::strided>(where(), in_order(empty, 3), 1, 33);
   for (const int count : {0, 1, 1000})
     check_job<float, any_block, route::strided>(where(), in_order({2, 3, 2}, count), 1, 50);
 }
@@ -253,6 +255,8 @@ TEST(ManyProductsOnTheHost, MisfitsNameTheirArgument) {
   EXPECT_EQ(info(sm::batch(A, 3), A, sm::batch(C, 4)), -5);
   EXPECT_EQ(info(sm::batch(A, 3), A, sm::batch(C, 3, 0)), -5);
   EXPECT_EQ(info(sm::batch(A, 3), A, C), -5);
+  const int indices[] = {0, 1};
+  EXPECT_EQ(info(A, A, sm::indexed(sm::batch(C, 2, 0), indices, 2)), -5);
   EXPECT_EQ(out, std::vector<float>(64, 7));
 }
 

@@ -87,7 +87,8 @@ SMALTI_INLINE int multiply_many(Scope scope, T alpha, Left A, Right B, [[maybe_u
   if constexpr (is_same<Beta, add_atomically>) {
     multiply_shares<true>(scope, count, alpha, A, B, T(0), C);
   } else {
-    if (count > 1 && has_one_item(C)) return -5;
+    const bool is_empty = shape_of(C).rows() == 0 || shape_of(C).cols() == 0;  // Then its natural stride may be 0.
+    if (count > 1 && has_one_item(C) && !is_empty) return -5;
     multiply_shares<false>(scope, count, alpha, A, B, T(beta), C);
   }
   finish(scope);

@@ -67,10 +67,15 @@ SMALTI_INLINE index_t count_of([[maybe_unused]] Operand A, [[maybe_unused]] inde
 /// Whether all the items are one by construction.
 template <class Operand>
 SMALTI_INLINE bool has_one_item([[maybe_unused]] Operand A) {
-  if constexpr (is_batch<Operand>) {
-    if constexpr (Operand::is_strided) return A.stride == 0;
+  if constexpr (is_indexed<Operand>) {
+    return has_one_item(A.pool);
+  } else if constexpr (!is_batch<Operand>) {
+    return true;
+  } else if constexpr (Operand::is_strided) {
+    return A.stride == 0;
+  } else {
+    return false;
   }
-  return !has_items<Operand>;
 }
 
 }  // namespace detail
