@@ -27,8 +27,19 @@ __global__ void run_kernel(const __grid_constant__ Kernel kernel) {
   kernel();
 }
 
+/// ptxas warns if it is asked for more blocks than a multiprocessor holds, and some GPUs hold fewer than an H100.
 template <class Kernel>
-__global__ void __launch_bounds__(max_threads_of<Kernel>, min_blocks_of<Kernel>)
+inline constexpr int resident_blocks_of =
+#if __CUDA_ARCH__ == 750
+    min(min_blocks_of<Kernel>, min(16, 1024 / max_threads_of<Kernel>));
+#elif __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10
+    min_blocks_of<Kernel>;
+#else
+    min(min_blocks_of<Kernel>, min(16, 1536 / max_threads_of<Kernel>));
+#endif
+
+template <class Kernel>
+__global__ void __launch_bounds__(max_threads_of<Kernel>, resident_blocks_of<Kernel>)
     run_bounded_kernel(const __grid_constant__ Kernel kernel) {
   kernel();
 }
