@@ -46,7 +46,7 @@ SMALTI_INLINE int qr(Scope scope, Matrix A, Taus tau) {
   constexpr placement where = placement_of<Scope, Matrix>(qr_work<Matrix>());
   return run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto held = hold(team, A);
-    sweep<direction::forward, static_steps<Matrix>, decltype(held)::slots>(team, tau.rows(), [&](auto k) {
+    sweep<direction::forward, static_steps<Matrix>, 3 * decltype(held)::slots>(team, tau.rows(), [&](auto k) {
       reflect_column(held, k, [&](reflector<T> h) {
         if (is_leader(team)) tau.store(k.index, 0, h.tau);
         return T(h.beta);

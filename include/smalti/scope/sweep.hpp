@@ -78,7 +78,7 @@ SMALTI_INLINE void compact_sweep(Team team, int count, Body body) {
   if constexpr (Team::is_grid && is_long) {
     sweep_groups<Direction, Count, round_up(ceil_div(Count, loops), int{Team::cols}), 4 * Slots>(body);
   } else {
-    sweep<Direction, Count, Slots>(team, count, body);
+    sweep<Direction, Count, 4 * Slots>(team, count, body);
   }
 }
 

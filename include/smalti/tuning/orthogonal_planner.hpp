@@ -30,7 +30,9 @@ constexpr batch_plan with_phase(batch_plan plan, workload work, method kind) {
   if (plan.rows == 0) return plan;
   const workload phase{kind, work.rows, work.cols, 0, work.scalar_bytes};
   const int members = plan.rows * plan.cols;
-  if (fits(phase, grid_for(phase, members), most_operand_registers)) return plan;
+  // More members cannot shorten a row, and a few spills cost far less than working in memory.
+  const int registers = kind == method::rotations && members >= work.rows ? 200 : most_operand_registers;
+  if (fits(phase, grid_for(phase, members), registers)) return plan;
   if (members >= largest_team) return {};
   plan = widened(plan, grid_for(work, 2 * members));
   if (2 * members > arch::warp_size) plan.threads = 2 * members;  // Its barriers and its scratch are the block's.

@@ -33,10 +33,12 @@ prepared_call potrf(const vendor_batch<T>& x) {
 
 template <class T>
 prepared_call potrs(const vendor_batch<T>& x) {
-  return {[x, A = x.pointers(a), B = x.pointers(b), bad_argument = x.template spare<int>(1)] {
+  prepared_call call{[x, A = x.pointers(a), B = x.pointers(b), bad_argument = x.template spare<int>(1)] {
     require(SMALTI_BENCH_CUSOLVER(potrsBatched)(x.solver(), CUBLAS_FILL_MODE_LOWER, x.rows(a), 1, A, x.rows(a), B,
                                                 x.rows(b), bad_argument, x.count));
   }};
+  call.spoils_inputs = true;  // Its workspace is the other triangle.
+  return call;
 }
 
 template <class T>
