@@ -93,6 +93,13 @@ dense generator::finished(dense A, family kind) const {
   return rounded(A, type_);
 }
 
+dense generator::multiplier(family kind, int rows, int cols) {
+  dense A = general(family::random, rows, cols);
+  if (kind != family::subnormal) return A;
+  return tabulated(rows, cols,
+                   [&](int i, int j) { return number(std::round(3 * A(i, j)), std::round(3 * A.at(i, j).imag())); });
+}
+
 dense generator::general(family kind, int rows, int cols) {
   const int n = std::max(rows, cols);
   if (is_exact(kind)) return finished(leading(unimodular(n), rows, cols), kind);

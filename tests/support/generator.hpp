@@ -58,6 +58,10 @@ class generator {
   dense positive_definite(family kind, int n);
   dense lower_triangular(family kind, int n, bool unit_diagonal);
 
+  /// What to multiply a matrix of that family by. Beside subnormal numbers it holds small integers: other products
+  /// would each round to a whole multiple of the least number, whoever computed them.
+  dense multiplier(family kind, int rows, int cols);
+
   /// A X for a random X, which keeps the solution in range however A is scaled.
   dense right_hand_sides(family kind, const dense& A, int cols);
 

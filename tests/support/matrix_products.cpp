@@ -52,7 +52,8 @@ void make_operands(test_case& item, generator& draw, const trial& on, symmetry k
     dense& A = item.operands[i];
     const bool is_squared = i == 0 && shapes.count == 2;
     A = is_squared ? root_of(draw, item.kind, on)
-                   : draw.general(i == 1 ? family::random : summable(item.kind), shape.rows, shape.cols);
+        : i == 1   ? draw.multiplier(item.kind, shape.rows, shape.cols)
+                   : draw.general(summable(item.kind), shape.rows, shape.cols);
     if (!shape.has(as::symmetric) || kind != symmetry::hermitian || !is_complex(on.type)) continue;
     for (int d = 0; d < A.rows; ++d) A.set(d, d, {A(d, d), not_a_number});
   }

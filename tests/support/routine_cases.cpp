@@ -44,7 +44,9 @@ void make_product(test_case& item, generator& draw, const trial& on) {
   for (int i = 0; i < shapes.count; ++i) {
     const operand_spec& shape = shapes.operands[i];
     const bool unread = on.tested.which.takes != scalars::none && (i == 2 ? on.how.beta : on.how.alpha) == 0.0;
-    if (!unread) item.operands[i] = draw.general(i == 1 ? family::random : kind, shape.rows, shape.cols);
+    if (unread) continue;
+    item.operands[i] =
+        i == 1 ? draw.multiplier(kind, shape.rows, shape.cols) : draw.general(kind, shape.rows, shape.cols);
   }
 }
 
