@@ -19,12 +19,7 @@ struct potrf_routine : Options... {
   }
 };
 
-struct potrs_routine {
-  template <class Team, class Matrix, class Sides>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Sides B) const {
-    return potrs(team, A, B);
-  }
-};
+SMALTI_DETAIL_DEFINE_CALL(potrs);
 
 template <class... Options>
 struct posv_routine : Options... {
@@ -34,26 +29,9 @@ struct posv_routine : Options... {
   }
 };
 
-struct potri_routine {
-  template <class Team, class Matrix>
-  SMALTI_INLINE int operator()(Team team, Matrix A) const {
-    return potri(team, A);
-  }
-};
-
-struct cholesky_update_routine {
-  template <class Team, class Matrix, class Vector>
-  SMALTI_INLINE int operator()(Team team, Matrix L, Vector x) const {
-    return cholesky_update(team, L, x);
-  }
-};
-
-struct cholesky_downdate_routine {
-  template <class Team, class Matrix, class Vector>
-  SMALTI_INLINE int operator()(Team team, Matrix L, Vector x) const {
-    return cholesky_downdate(team, L, x);
-  }
-};
+SMALTI_DETAIL_DEFINE_CALL(potri);
+SMALTI_DETAIL_DEFINE_CALL(cholesky_update);
+SMALTI_DETAIL_DEFINE_CALL(cholesky_downdate);
 
 /// The batch with each item's triangle named, so that staging can leave the other one behind.
 template <class Operand>
@@ -116,9 +94,9 @@ status potrs(Executor executor, Matrix A, Sides B) {
     check.system(matrices, "B", sides);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>,
-                              detail::plan_substitution>(
-        executor, job(detail::potrs_routine{}, detail::no_results, check.count()), detail::reads(matrices),
-        detail::updates(sides));
+                              detail::plan_substitution>(executor,
+                                                         job(detail::potrs_call{}, detail::no_results, check.count()),
+                                                         detail::reads(matrices), detail::updates(sides));
   }
 }
 
@@ -146,7 +124,7 @@ template <class Executor, class Matrix, detail::if_executor<Executor> = 0>
 status potri(Executor executor, Matrix A, int* info) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_FACTOR(potri, A)
-  { return detail::run_on_triangles(executor, "potri", detail::potri_routine{}, A, info); }
+  { return detail::run_on_triangles(executor, "potri", detail::potri_call{}, A, info); }
 }
 
 /// Overwrites each item of L with the factor of L L^H + x x^H, and uses x as workspace.
@@ -154,7 +132,7 @@ template <class Executor, class Matrix, class Vector, detail::if_executor<Execut
 status cholesky_update(Executor executor, Matrix L, Vector x, int* info) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_RANK_ONE_CHANGE(cholesky_update, L, x)
-  { return detail::run_rank_one(executor, "cholesky_update", detail::cholesky_update_routine{}, L, x, info); }
+  { return detail::run_rank_one(executor, "cholesky_update", detail::cholesky_update_call{}, L, x, info); }
 }
 
 /// The same for L L^H - x x^H. An item whose info is not 0 keeps its L.
@@ -162,7 +140,7 @@ template <class Executor, class Matrix, class Vector, detail::if_executor<Execut
 status cholesky_downdate(Executor executor, Matrix L, Vector x, int* info) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_RANK_ONE_CHANGE(cholesky_downdate, L, x)
-  { return detail::run_rank_one(executor, "cholesky_downdate", detail::cholesky_downdate_routine{}, L, x, info); }
+  { return detail::run_rank_one(executor, "cholesky_downdate", detail::cholesky_downdate_call{}, L, x, info); }
 }
 
 }  // namespace smalti

@@ -11,12 +11,7 @@
 namespace smalti {
 namespace detail {
 
-struct geqp3_routine {
-  template <class Team, class Matrix, class Columns, class Taus>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Columns columns, Taus tau) const {
-    return geqp3(team, A, columns, tau);
-  }
-};
+SMALTI_DETAIL_DEFINE_CALL(geqp3);
 
 struct gelsy_routine {
   rcond cut;
@@ -38,12 +33,7 @@ struct project_psd_routine {
   }
 };
 
-struct polar_routine {
-  template <class Team, class Matrix, class Symmetric, class Left, class Values, class Right>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Symmetric H, Left U, Values sigma, Right V) const {
-    return polar(team, A, H, U, sigma, V);
-  }
-};
+SMALTI_DETAIL_DEFINE_CALL(polar);
 
 /// The column orders of a batch of matrices. A bare pointer holds one packed set for each.
 template <class Columns, class Matrices>
@@ -73,7 +63,7 @@ status geqp3(Executor executor, Matrix A, Columns columns, Taus tau, int* info) 
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::householder, 0, detail::plan_pivoted_qr>(
-        executor, job(detail::geqp3_routine{}, info, check.count()), detail::updates(matrices), detail::writes(orders),
+        executor, job(detail::geqp3_call{}, info, check.count()), detail::updates(matrices), detail::writes(orders),
         detail::writes(taus));
   }
 }
@@ -151,8 +141,8 @@ status polar(Executor executor, Matrix A, Symmetric H, Left U, Values sigma, Rig
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::householder, 0, detail::plan_polar>(
-        executor, job(detail::polar_routine{}, info, check.count()), detail::updates(matrices),
-        detail::writes(stretches), detail::writes(left), detail::writes(values), detail::writes(right));
+        executor, job(detail::polar_call{}, info, check.count()), detail::updates(matrices), detail::writes(stretches),
+        detail::writes(left), detail::writes(values), detail::writes(right));
   }
 }
 

@@ -9,26 +9,9 @@
 namespace smalti {
 namespace detail {
 
-struct inverse_routine {
-  template <class Team, class Matrix, class Result>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Result X) const {
-    return inverse(team, A, X);
-  }
-};
-
-struct det_routine {
-  template <class Team, class Matrix, class Pivots>
-  SMALTI_INLINE auto operator()(Team team, Matrix A, Pivots pivots) const {
-    return det(team, A, pivots);
-  }
-};
-
-struct logdet_routine {
-  template <class Team, class Matrix, class Pivots>
-  SMALTI_INLINE auto operator()(Team team, Matrix A, Pivots pivots) const {
-    return logdet(team, A, pivots);
-  }
-};
+SMALTI_DETAIL_DEFINE_CALL(inverse);
+SMALTI_DETAIL_DEFINE_CALL(det);
+SMALTI_DETAIL_DEFINE_CALL(logdet);
 
 template <class Executor, class Routine, class Matrix, class Pivots, class Result>
 status run_determinant(Executor executor, const char* name, Routine routine, Matrix A, Pivots pivots, Result* results) {
@@ -66,8 +49,7 @@ status inverse(Executor executor, Matrix A, Result X, int* info) {
     if (check.ends_call()) return check.verdict();
     constexpr int sides = detail::view_for<Result>::is_static ? 0 : dynamic;
     return detail::run_solver<detail::method::pivoted_lu, sides, detail::plan_inverse>(
-        executor, job(detail::inverse_routine{}, info, check.count()), detail::reads(matrices),
-        detail::writes(inverses));
+        executor, job(detail::inverse_call{}, info, check.count()), detail::reads(matrices), detail::writes(inverses));
   }
 }
 
@@ -76,7 +58,7 @@ template <class Executor, class Matrix, class Pivots, detail::if_executor<Execut
 status det(Executor executor, Matrix A, Pivots pivots, detail::pointer_to<detail::scalar_for<Matrix>> results) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_DET(det, A, pivots)
-  { return detail::run_determinant(executor, "det", detail::det_routine{}, A, pivots, results.address); }
+  { return detail::run_determinant(executor, "det", detail::det_call{}, A, pivots, results.address); }
 }
 
 /// The same as a logarithm and a sign.
@@ -84,7 +66,7 @@ template <class Executor, class Matrix, class Pivots, detail::if_executor<Execut
 status logdet(Executor executor, Matrix A, Pivots pivots, log_determinant<detail::scalar_for<Matrix>>* results) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_DET(logdet, A, pivots)
-  { return detail::run_determinant(executor, "logdet", detail::logdet_routine{}, A, pivots, results); }
+  { return detail::run_determinant(executor, "logdet", detail::logdet_call{}, A, pivots, results); }
 }
 
 }  // namespace smalti

@@ -10,33 +10,10 @@
 namespace smalti {
 namespace detail {
 
-struct getrf_routine {
-  template <class Team, class Matrix, class Pivots>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Pivots pivots) const {
-    return getrf(team, A, pivots);
-  }
-};
-
-struct getrs_routine {
-  template <class Team, class Matrix, class Pivots, class Sides>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Pivots pivots, Sides B) const {
-    return getrs(team, A, pivots, B);
-  }
-};
-
-struct gesv_routine {
-  template <class Team, class Matrix, class Pivots, class Sides>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Pivots pivots, Sides B) const {
-    return gesv(team, A, pivots, B);
-  }
-};
-
-struct laswp_routine {
-  template <class Team, class Matrix, class Pivots>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Pivots pivots) const {
-    return laswp(team, A, pivots);
-  }
-};
+SMALTI_DETAIL_DEFINE_CALL(getrf);
+SMALTI_DETAIL_DEFINE_CALL(getrs);
+SMALTI_DETAIL_DEFINE_CALL(gesv);
+SMALTI_DETAIL_DEFINE_CALL(laswp);
 
 template <class Matrices>
 int steps_of(const Matrices& A) {
@@ -95,8 +72,7 @@ status getrf(Executor executor, Matrix A, Pivots pivots, int* info) {
     detail::check_pivot_count(check, exchanges, detail::steps_of(matrices));
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::pivoted_lu, 0>(executor,
-                                                             job(detail::getrf_routine{}, info, check.count()),
+    return detail::run_solver<detail::method::pivoted_lu, 0>(executor, job(detail::getrf_call{}, info, check.count()),
                                                              detail::updates(matrices), detail::writes(exchanges));
   }
 }
@@ -119,7 +95,7 @@ status getrs(Executor executor, Matrix A, Pivots pivots, Sides B, int* info = nu
     if (info != nullptr) check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>,
-                              detail::plan_substitution>(executor, job(detail::getrs_routine{}, info, check.count()),
+                              detail::plan_substitution>(executor, job(detail::getrs_call{}, info, check.count()),
                                                          detail::reads(matrices), detail::reads(exchanges),
                                                          detail::updates(sides));
   }
@@ -142,8 +118,8 @@ status gesv(Executor executor, Matrix A, Pivots pivots, Sides B, int* info) {
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::pivoted_lu, detail::static_sides<detail::view_for<Sides>>>(
-        executor, job(detail::gesv_routine{}, info, check.count()), detail::updates(matrices),
-        detail::writes(exchanges), detail::updates(sides));
+        executor, job(detail::gesv_call{}, info, check.count()), detail::updates(matrices), detail::writes(exchanges),
+        detail::updates(sides));
   }
 }
 
@@ -163,8 +139,7 @@ status laswp(Executor executor, Matrix A, Pivots pivots, int* info = nullptr) {
     detail::check_pivot_count(check, exchanges, detail::min(detail::upright(exchanges.shape()).rows(), rows));
     if (info != nullptr) check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::pivoted_lu, 0>(executor,
-                                                             job(detail::laswp_routine{}, info, check.count()),
+    return detail::run_solver<detail::method::pivoted_lu, 0>(executor, job(detail::laswp_call{}, info, check.count()),
                                                              detail::updates(matrices), detail::reads(exchanges));
   }
 }

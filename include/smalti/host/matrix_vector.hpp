@@ -17,12 +17,7 @@ struct vector_product_routine {
   }
 };
 
-struct trmv_routine {
-  template <class Team, class Matrix, class X>
-  SMALTI_INLINE int operator()(Team team, Matrix A, X x) const {
-    return trmv(team, A, x);
-  }
-};
+SMALTI_DETAIL_DEFINE_CALL(trmv);
 
 template <mirroring Kind, class Executor, class T, class Matrix, class X, class Y>
 status run_vector_product(const char* routine, Executor executor, T alpha, Matrix A, X x, T beta, Y y) {
@@ -45,7 +40,7 @@ status run_trmv(Executor executor, Matrix A, X x) {
   check.input("A", A);
   check.system(A, "x", x);
   if (check.ends_call() || A.shape().rows() == 0) return check.verdict();
-  return run_planned<row_planner<typename Matrix::item>>(executor, job_on_arrays(trmv_routine{}, A, check.count()),
+  return run_planned<row_planner<typename Matrix::item>>(executor, job_on_arrays(trmv_call{}, A, check.count()),
                                                          reads(arrays_of(A)), updates(x));
 }
 

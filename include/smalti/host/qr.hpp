@@ -9,33 +9,10 @@
 namespace smalti {
 namespace detail {
 
-struct geqrf_routine {
-  template <class Team, class Matrix, class Taus>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Taus tau) const {
-    return geqrf(team, A, tau);
-  }
-};
-
-struct orgqr_routine {
-  template <class Team, class Matrix, class Taus>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Taus tau) const {
-    return orgqr(team, A, tau);
-  }
-};
-
-struct ormqr_routine {
-  template <class Team, class Matrix, class Taus, class Sides>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Taus tau, Sides C) const {
-    return ormqr(team, A, tau, C);
-  }
-};
-
-struct gels_routine {
-  template <class Team, class Matrix, class Taus, class Sides>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Taus tau, Sides B) const {
-    return gels(team, A, tau, B);
-  }
-};
+SMALTI_DETAIL_DEFINE_CALL(geqrf);
+SMALTI_DETAIL_DEFINE_CALL(orgqr);
+SMALTI_DETAIL_DEFINE_CALL(ormqr);
+SMALTI_DETAIL_DEFINE_CALL(gels);
 
 /// Checks the operands that a factorisation overwrites.
 template <class Matrices, class Taus>
@@ -68,7 +45,7 @@ status geqrf(Executor executor, Matrix A, Taus tau) {
     check_factors(check, matrices, taus);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::householder, 0, detail::plan_qr>(
-        executor, job(detail::geqrf_routine{}, detail::no_results, check.count()), detail::updates(matrices),
+        executor, job(detail::geqrf_call{}, detail::no_results, check.count()), detail::updates(matrices),
         detail::writes(taus));
   }
 }
@@ -88,7 +65,7 @@ status orgqr(Executor executor, Matrix A, Taus tau) {
     check_reflectors(check, matrices, taus);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::householder, 0, detail::plan_qr>(
-        executor, job(detail::orgqr_routine{}, detail::no_results, check.count()), detail::updates(matrices),
+        executor, job(detail::orgqr_call{}, detail::no_results, check.count()), detail::updates(matrices),
         detail::reads(taus));
   }
 }
@@ -113,7 +90,7 @@ status ormqr(Executor executor, Matrix A, Taus tau, Sides C) {
     constexpr bool is_static = count > 0 && detail::view_for<Matrix>::is_static;
     return detail::run_planned<
         detail::planner<detail::plan_qr, detail::method::householder, result, is_static ? 0 : dynamic>>(
-        executor, job(detail::ormqr_routine{}, detail::no_results, check.count()), detail::reads(matrices),
+        executor, job(detail::ormqr_call{}, detail::no_results, check.count()), detail::reads(matrices),
         detail::reads(taus), detail::updates(sides));
   }
 }
@@ -134,7 +111,7 @@ status gels(Executor executor, Matrix A, Taus tau, Sides B, int* info) {
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::householder, detail::static_sides<detail::view_for<Sides>>,
-                              detail::plan_least_squares>(executor, job(detail::gels_routine{}, info, check.count()),
+                              detail::plan_least_squares>(executor, job(detail::gels_call{}, info, check.count()),
                                                           detail::updates(matrices), detail::writes(taus),
                                                           detail::updates(sides));
   }

@@ -10,16 +10,6 @@
 #include <smalti/host/run_batch.hpp>
 #include <smalti/tuning/sm90/vectors.hpp>
 
-/// Defines routine_call, a functor that passes its arguments to the routine's in-kernel form.
-#define SMALTI_DETAIL_DEFINE_CALL(routine)                        \
-  struct routine##_call {                                         \
-    static constexpr const char* name = #routine;                 \
-    template <class... Arguments>                                 \
-    SMALTI_INLINE auto operator()(Arguments... arguments) const { \
-      return smalti::routine(arguments...);                       \
-    }                                                             \
-  }
-
 namespace smalti::detail {
 
 struct entry_extents {

@@ -9,19 +9,8 @@
 namespace smalti {
 namespace detail {
 
-struct syev_routine {
-  template <class Team, class Matrix, class Values, class Vectors>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Values w, Vectors V) const {
-    return syev(team, A, w, V);
-  }
-};
-
-struct gesvd_routine {
-  template <class Team, class Matrix, class Left, class Values, class Right>
-  SMALTI_INLINE int operator()(Team team, Matrix A, Left U, Values sigma, Right V) const {
-    return gesvd(team, A, U, sigma, V);
-  }
-};
+SMALTI_DETAIL_DEFINE_CALL(syev);
+SMALTI_DETAIL_DEFINE_CALL(gesvd);
 
 template <class Batch>
 void check_result(argument_check& check, const char* name, const Batch& X, int rows, int cols) {
@@ -49,7 +38,7 @@ status syev(Executor executor, Matrix A, Values w, Vectors V, int* info) {
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::householder, 0, detail::plan_eigen>(
-        executor, job(detail::syev_routine{}, info, check.count()), detail::reads(matrices), detail::writes(values),
+        executor, job(detail::syev_call{}, info, check.count()), detail::reads(matrices), detail::writes(values),
         detail::writes(vectors));
   }
 }
@@ -81,7 +70,7 @@ status gesvd(Executor executor, Matrix A, Left U, Values sigma, Right V, int* in
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     return detail::run_solver<detail::method::householder, 0, detail::plan_svd>(
-        executor, job(detail::gesvd_routine{}, info, check.count()), detail::reads(matrices), detail::writes(left),
+        executor, job(detail::gesvd_call{}, info, check.count()), detail::reads(matrices), detail::writes(left),
         detail::writes(values), detail::writes(right));
   }
 }
