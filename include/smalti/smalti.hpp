@@ -55,3 +55,4 @@
 #include <smalti/scope/collectives.hpp>
 #include <smalti/scope/tile.hpp>
 #include <smalti/tuning/requirements.hpp>
+#include <smalti/tuning/tuned.hpp>

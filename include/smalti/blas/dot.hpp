@@ -8,6 +8,7 @@ namespace smalti {
 template <class Scope, class X, class Y, detail::if_scope<Scope> = 0>
 SMALTI_INLINE detail::scalar_for<X> dot(Scope scope, X&& x, Y&& y) {
   SMALTI_DETAIL_REQUIRE_TWO_VECTORS(dot, x, y)
+  SMALTI_DETAIL_DELEGATE(dot, x, y)
   {
     using T = detail::scalar_for<X>;
     if (detail::pair_misfit(1, x, y) != 0) return detail::arch::not_a_number<T>();

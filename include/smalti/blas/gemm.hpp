@@ -34,6 +34,7 @@ SMALTI_INLINE int gemm(Scope scope, detail::scalar_for<Result> alpha, Left&& A, 
                        detail::scalar_for<Result> beta, Result&& C) {
   SMALTI_DETAIL_REQUIRE_PRODUCT(gemm, A, B, C)
   SMALTI_DETAIL_REQUIRE_MATCH(gemm, C, cols, B, cols)
+  SMALTI_DETAIL_DELEGATE(gemm, alpha, A, B, beta, C)
   { return detail::multiply(scope, alpha, A.view(), B.view(), beta, C.view()); }
 }
 

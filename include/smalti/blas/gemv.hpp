@@ -141,6 +141,7 @@ SMALTI_INLINE int multiply_vector(Scope scope, T alpha, Matrix A, X x, T beta, Y
 template <class Scope, class Matrix, class X, class Y, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int gemv(Scope scope, detail::scalar_for<Y> alpha, Matrix&& A, X&& x, detail::scalar_for<Y> beta, Y&& y) {
   SMALTI_DETAIL_REQUIRE_GEMV(A, x, y)
+  SMALTI_DETAIL_DELEGATE(gemv, alpha, A, x, beta, y)
   { return detail::multiply_vector<detail::mirroring::none>(scope, alpha, A.view(), x.view(), beta, y.view()); }
 }
 

@@ -37,6 +37,7 @@ using real_for_vector = real_of<scalar_for<X>>;
 template <class Scope, class X, detail::if_scope<Scope> = 0>
 SMALTI_INLINE detail::real_for_vector<X> nrm2(Scope scope, X&& x) {
   SMALTI_DETAIL_REQUIRE_NUMBERS(nrm2, x)
+  SMALTI_DETAIL_DELEGATE(nrm2, x)
   {
     if (x.rows() < 0) return detail::arch::not_a_number<detail::real_for_vector<X>>();
     return detail::finish_with(scope, detail::euclidean_norm(scope, x.view()));

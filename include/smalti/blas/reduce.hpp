@@ -16,6 +16,7 @@ template <class Scope, class X, class Combine = plus, detail::if_scope<Scope> = 
           detail::enable_if<detail::has_view<X>> = 0>
 SMALTI_INLINE detail::scalar_for<X> reduce(Scope scope, X&& x, Combine combine = {}) {
   SMALTI_DETAIL_REQUIRE_WHOLE(reduce, x)
+  SMALTI_DETAIL_DELEGATE(reduce, x, combine)
   {
     using T = detail::scalar_for<X>;
     constexpr bool is_floating = detail::scalar_traits<T>::supported;

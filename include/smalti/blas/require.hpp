@@ -7,6 +7,7 @@
 #pragma once
 
 #include <smalti/scope/hold.hpp>
+#include <smalti/tuning/delegate.hpp>
 
 namespace smalti::detail {
 

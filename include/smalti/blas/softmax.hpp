@@ -30,6 +30,7 @@ SMALTI_INLINE auto largest_number(Scope scope, X x) {
 template <class Scope, class X, class Y, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int softmax(Scope scope, X&& x, Y&& y) {
   SMALTI_DETAIL_REQUIRE_SOFTMAX(x, y)
+  SMALTI_DETAIL_DELEGATE(softmax, x, y)
   {
     using T = detail::scalar_for<X>;
     if (const int info = detail::pair_misfit(1, x, y)) return info;

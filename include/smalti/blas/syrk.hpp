@@ -40,6 +40,7 @@ SMALTI_INLINE int syrk(Scope scope, detail::scalar_for<Result> alpha, Matrix&& A
                        Result&& C) {
   using formula = detail::formula<detail::product::rank_k>;
   SMALTI_DETAIL_REQUIRE_RANK_K(syrk, A, C)
+  SMALTI_DETAIL_DELEGATE(syrk, alpha, A, beta, C)
   { return detail::update_rank<formula>(scope, alpha, A.view(), A.view(), beta, C.view()); }
 }
 
@@ -59,6 +60,7 @@ SMALTI_INLINE int syr2k(Scope scope, detail::scalar_for<Result> alpha, Left&& A,
                         detail::scalar_for<Result> beta, Result&& C) {
   using formula = detail::formula<detail::product::rank_2k>;
   SMALTI_DETAIL_REQUIRE_RANK_2K(syr2k, A, B, C)
+  SMALTI_DETAIL_DELEGATE(syr2k, alpha, A, B, beta, C)
   { return detail::update_rank<formula>(scope, alpha, A.view(), B.view(), beta, C.view()); }
 }
 

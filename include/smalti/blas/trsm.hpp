@@ -93,6 +93,7 @@ SMALTI_INLINE int solve_triangle(Scope scope, T alpha, Matrix A, Sides B) {
 template <class Scope, class Matrix, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int trsm(Scope scope, detail::scalar_for<Sides> alpha, Matrix&& A, Sides&& B) {
   SMALTI_DETAIL_REQUIRE_TRIANGLE_AND_SIDES(trsm, A, B)
+  SMALTI_DETAIL_DELEGATE(trsm, alpha, A, B)
   {
     if (const int info = detail::system_misfit(A.view(), 2, B.view(), 3)) return info;
     return detail::solve_triangle(scope, alpha, A.view(), B.view());
@@ -104,6 +105,7 @@ template <class Scope, class Matrix, class Vector, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int trsv(Scope scope, Matrix&& A, Vector&& x) {
   SMALTI_DETAIL_REQUIRE_TRIANGLE_AND_SIDES(trsv, A, x)
   SMALTI_DETAIL_REQUIRE_VECTOR(trsv, x)
+  SMALTI_DETAIL_DELEGATE(trsv, A, x)
   {
     if (const int info = detail::system_misfit(A.view(), 1, x.view(), 2)) return info;
     return detail::solve_triangle(scope, detail::scalar_for<Vector>(1), A.view(), x.view());

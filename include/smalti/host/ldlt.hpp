@@ -39,11 +39,11 @@ status run_crews(Executor executor, Job work, First matrix, Roles... roles) {
   using view = typename decltype(First::batch)::item;
   constexpr int n = view::static_rows;
   constexpr int bytes = sizeof(typename view::scalar);
-  constexpr crew_plan plan = plan_crews({Kind, n, view::static_cols, 0, bytes});
+  constexpr batch_plan plan = plan_crews({Kind, n, view::static_cols, 0, bytes});
   if constexpr (plan.rows != 0) {
-    constexpr int triangle = plan.copied == copies::both ? fold_of(n, plan.rows, plan.cols).elements() : 0;
+    constexpr int triangle = plan.relays == relaying::triangles ? fold_of(n, plan.rows, plan.cols).elements() : 0;
     constexpr int relay = relay_bytes_to_hold(triangle + n, plan.rows, plan.cols, bytes);
-    using team = grid<plan.rows, plan.cols, plan.copied == copies::none ? 0 : relay>;
+    using team = grid<plan.rows, plan.cols, plan.relays == relaying::none ? 0 : relay>;
     status launched = run_teams<team, plan.threads, plan.staged, plan.min_blocks>(executor, work, matrix, roles...);
     if constexpr (relay_bytes<team>(plan.threads) > default_shared_bytes) {
       if (launched.code() == status_code::not_supported) return run_general(executor, work, matrix, roles...);

@@ -132,8 +132,8 @@ status run_planned(Executor executor, Job work, First first, Roles... roles) {
   constexpr batch_plan plan = Planner::plan;
   if constexpr (plan.rows != 0) {
     constexpr int relay = relay_bytes_for(ceil_div(view::static_cols, plan.cols), sizeof(typename view::scalar));
-    return run_teams<grid<plan.rows, plan.cols, plan.relayed ? relay : 0>, plan.threads, plan.staged, plan.min_blocks>(
-        executor, work, first, roles...);
+    return run_teams<grid<plan.rows, plan.cols, plan.relays != relaying::none ? relay : 0>, plan.threads, plan.staged,
+                     plan.min_blocks>(executor, work, first, roles...);
   } else {
     return run_general(executor, work, first, roles...);
   }

@@ -81,6 +81,7 @@ SMALTI_INLINE int eigen(Scope scope, Triangle L, Values w, Vectors vectors) {
 template <class Scope, class Matrix, class Values, class Vectors, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int eig3(Scope scope, Matrix&& A, Values&& w, Vectors&& V) {
   SMALTI_DETAIL_REQUIRE_TINY_EIGEN(eig3, 3, A, w, V)
+  SMALTI_DETAIL_DELEGATE(eig3, A, w, V)
   { return detail::tiny::eigen<3>(scope, detail::as_lower(A), w, V); }
 }
 

@@ -73,6 +73,7 @@ SMALTI_INLINE int least_squares(Scope scope, Matrix A, Taus tau, Sides B) {
 template <class Scope, class Matrix, class Taus, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int gels(Scope scope, Matrix&& A, Taus&& tau, Sides&& B) {
   SMALTI_DETAIL_REQUIRE_GELS(gels, A, tau, B)
+  SMALTI_DETAIL_DELEGATE(gels, A, tau, B)
   {
     const int steps = detail::min(A.rows(), A.cols());
     if (steps < 0) return -1;

@@ -84,6 +84,7 @@ SMALTI_INLINE int qr(Scope scope, Matrix A, Taus tau) {
 template <class Scope, class Matrix, class Taus, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int geqrf(Scope scope, Matrix&& A, Taus&& tau) {
   SMALTI_DETAIL_REQUIRE_QR(geqrf, A, tau)
+  SMALTI_DETAIL_DELEGATE(geqrf, A, tau)
   {
     const int steps = detail::min(A.rows(), A.cols());
     if (steps < 0) return -1;

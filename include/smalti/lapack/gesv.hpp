@@ -44,6 +44,7 @@ SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Side
 template <class Scope, class Matrix, class Pivots, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int gesv(Scope scope, Matrix&& A, Pivots pivots, Sides&& B) {
   SMALTI_DETAIL_REQUIRE_GESV(A, pivots, B)
+  SMALTI_DETAIL_DELEGATE(gesv, A, pivots, B)
   {
     if (const int info = detail::system_misfit(A.view(), 1, B.view(), 3)) return info;
     const auto exchanges = detail::pivot_view(pivots, A.rows());

@@ -68,6 +68,7 @@ SMALTI_INLINE int lu(Scope scope, Matrix A, Pivots pivots) {
 template <class Scope, class Matrix, class Pivots, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int getrf(Scope scope, Matrix&& A, Pivots pivots) {
   SMALTI_DETAIL_REQUIRE_LU(getrf, A, pivots)
+  SMALTI_DETAIL_DELEGATE(getrf, A, pivots)
   {
     const int steps = detail::min(A.rows(), A.cols());
     const auto exchanges = detail::pivot_view(pivots, steps);

@@ -37,6 +37,7 @@ SMALTI_INLINE int solve_with_lu(Scope scope, Matrix A, Pivots pivots, Sides B, b
 template <class Scope, class Matrix, class Pivots, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int getrs(Scope scope, Matrix&& A, Pivots pivots, Sides&& B) {
   SMALTI_DETAIL_REQUIRE_GETRS(A, pivots, B)
+  SMALTI_DETAIL_DELEGATE(getrs, A, pivots, B)
   {
     if (const int info = detail::system_misfit(A.view(), 1, B.view(), 3)) return info;
     const auto exchanges = detail::upright(detail::pivot_view(pivots, A.rows()));

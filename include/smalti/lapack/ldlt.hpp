@@ -76,6 +76,7 @@ using block_pivots_for = conditional<is_pivoted<Pivots>, pivot_view_for<Pivots>,
 template <class Scope, class Matrix, class Pivots, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int ldlt(Scope scope, Matrix&& A, [[maybe_unused]] Pivots pivots) {
   SMALTI_DETAIL_REQUIRE_LDLT(A, pivots)
+  SMALTI_DETAIL_DELEGATE(ldlt, A, pivots)
   {
     if (A.rows() < 0 || A.cols() != A.rows()) return -1;
     if constexpr (detail::is_pivoted<Pivots>) {

@@ -132,6 +132,7 @@ SMALTI_INLINE int solve_quasi_definite(Scope scope, Matrix L, Sides B) {
 template <class Scope, class Matrix, class Pivots, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int ldlt_solve(Scope scope, Matrix&& A, [[maybe_unused]] Pivots pivots, Sides&& B) {
   SMALTI_DETAIL_REQUIRE_LDLT_SOLVE(A, pivots, B)
+  SMALTI_DETAIL_DELEGATE(ldlt_solve, A, pivots, B)
   {
     if (const int info = detail::system_misfit(A.view(), 1, B.view(), 3)) return info;
     if constexpr (detail::is_pivoted<Pivots>) {

@@ -49,6 +49,7 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B, Adju
 template <class Scope, class Matrix, class Sides, class... Options, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int posv(Scope scope, Matrix&& A, Sides&& B, Options... options) {
   SMALTI_DETAIL_REQUIRE_POSV(A, B, Options)
+  SMALTI_DETAIL_DELEGATE(posv, A, B, options...)
   {
     if (const int info = detail::system_misfit(A.view(), 1, B.view(), 2)) return info;
     return detail::factor_and_solve_cholesky(scope, detail::as_lower(A.view()), B.view(),

@@ -102,6 +102,7 @@ template <class Scope, class Matrix, class... Options, detail::if_scope<Scope> =
 SMALTI_INLINE int potrf(Scope scope, Matrix&& A, Options... options) {
   SMALTI_DETAIL_REQUIRE_FACTOR(potrf, A)
   SMALTI_DETAIL_REQUIRE_ADJUSTMENTS(potrf, Options)
+  SMALTI_DETAIL_DELEGATE(potrf, A, options...)
   { return detail::cholesky(scope, detail::as_lower(A.view()), detail::adjustments<Options...>{options...}); }
 }
 

@@ -28,6 +28,7 @@ SMALTI_INLINE int solve_with_cholesky(Scope scope, Matrix L, Sides B) {
 template <class Scope, class Matrix, class Sides, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int potrs(Scope scope, Matrix&& A, Sides&& B) {
   SMALTI_DETAIL_REQUIRE_POTRS(A, B)
+  SMALTI_DETAIL_DELEGATE(potrs, A, B)
   {
     if (const int info = detail::system_misfit(A.view(), 1, B.view(), 2)) return info;
     return detail::solve_with_cholesky(scope, detail::as_lower(A.view()), B.view());

@@ -12,6 +12,7 @@ struct scope_base {
   static constexpr bool is_block = false;
   static constexpr bool is_grid = false;
   static constexpr bool trailing_sync = true;
+  static constexpr bool delegates = false;  // See tuning/delegate.hpp.
   using scope_tag = void;
 };
 

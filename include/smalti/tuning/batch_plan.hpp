@@ -11,13 +11,30 @@ enum class staging {
   all,
 };
 
+/// What a team keeps in shared memory of its own.
+enum class relaying {
+  none,
+  lines,      // Pivot rows, or in pivoted LDL^T a vector
+  triangles,  // In pivoted LDL^T, the matrix too
+};
+
+/// Stored tables list these members in this order, and in the words below.
 struct batch_plan {
   int rows = 0, cols = 0;  // The grid that works on one item. With no rows, a general kernel does the work.
   int threads = 0;         // In a block
   staging staged = staging::none;
-  int min_blocks = 0;    // If not 0, limits the registers so that so many blocks share a multiprocessor
-  bool relayed = false;  // Whether pivot rows pass through shared memory
+  int min_blocks = 0;  // If not 0, limits the registers so that so many blocks share a multiprocessor
+  relaying relays = relaying::none;
 };
+
+namespace plan_words {
+inline constexpr auto direct = staging::none;
+inline constexpr auto inputs = staging::inputs;
+inline constexpr auto staged = staging::all;
+inline constexpr auto unrelayed = relaying::none;
+inline constexpr auto relayed = relaying::lines;
+inline constexpr auto folded = relaying::triangles;
+}  // namespace plan_words
 
 /// A product that is too large to stage whole: a block sums one piece of C, from slices of A and B.
 struct panel_plan {

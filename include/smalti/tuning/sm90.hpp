@@ -5,12 +5,9 @@
 
 namespace smalti::detail::sm90 {
 
-inline constexpr auto direct = staging::none;
-inline constexpr auto inputs = staging::inputs;
-inline constexpr auto staged = staging::all;
-inline constexpr bool relayed = true;
+using namespace plan_words;
 
-// Each entry is {n, {grid rows, grid columns, threads, staging, min_blocks, relayed}}. Where ptxas's own register limit
+// Each entry is {n, {grid rows, grid columns, threads, staging, min_blocks, relays}}. Where ptxas's own register limit
 // would spill, min_blocks sets another.
 // clang-format off
 inline constexpr measured<batch_plan> cholesky_f32[] = {
