@@ -8,12 +8,17 @@ project(smalti VERSION ${version} DESCRIPTION "Linear algebra for CUDA with one 
 include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/programs.cmake)
+include(cmake/target_sm.cmake)
 
 add_library(smalti INTERFACE)
 add_library(smalti::smalti ALIAS smalti)
 target_include_directories(smalti INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(smalti INTERFACE cxx_std_17 cuda_std_17)
+if(PROJECT_IS_TOP_LEVEL AND NOT SMALTI_CUDA AND NOT SMALTI_TARGET_SM)
+  set(SMALTI_TARGET_SM 90) # The simulator then runs what an H100 would.
+endif()
+smalti_define_target_sm(smalti)
 
 if(SMALTI_SIMULATOR)
   find_package(Threads REQUIRED)

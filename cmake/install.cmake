@@ -14,4 +14,5 @@ if(SMALTI_SIMULATOR)
 endif()
 
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/smalti-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/target_sm.cmake DESTINATION ${package_dir})
 install(FILES cmake/smalti-config.cmake ${PROJECT_BINARY_DIR}/smalti-config-version.cmake DESTINATION ${package_dir})

@@ -1,6 +1,8 @@
 # find_package(smalti) gives smalti::smalti. The component `sim` adds smalti::sim, which needs Boost.Context.
 
 include(${CMAKE_CURRENT_LIST_DIR}/smalti-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/target_sm.cmake)
+smalti_define_target_sm(smalti::smalti)
 
 foreach(_smalti_component IN LISTS smalti_FIND_COMPONENTS)
   set(_smalti_obstacle "")

@@ -5,6 +5,7 @@
 #include <smalti/host/derived.hpp>
 #include <smalti/host/device.hpp>
 #include <smalti/host/entrywise.hpp>
+#include <smalti/host/explain.hpp>
 #include <smalti/host/inverse.hpp>
 #include <smalti/host/ldlt.hpp>
 #include <smalti/host/lu.hpp>

@@ -72,6 +72,19 @@ setting as_passed(const subject& tested, setting how) {
   return how;
 }
 
+executor in_full_batches(executor where) {
+  where.regime = sm::regime::full;
+  return where;
+}
+
+/// A test's batch is small, so a host call needs to be told to take the plan of a full one. Two of the simulator's
+/// orders take one regime each.
+std::vector<executor> in_each_regime(const executor& where, const subject& tested) {
+  if (tested.from != caller::host || where.kind == target::forward) return {where};
+  if (where.kind == target::backward) return {in_full_batches(where)};
+  return {where, in_full_batches(where)};
+}
+
 }  // namespace
 
 extents resolved(const subject& tested, extents size) {
@@ -87,10 +100,13 @@ void verify(const executor& where, const subject& tested, extents size, const se
   problems.reserve(cases.size());
   for (const test_case& item : cases) problems.push_back(item.operands);
 
-  const std::vector<outcome> outcomes = execute(where, tested, problems, how);
-  for (int item = 0; item < count; ++item) {
-    const std::string fault = faults_of(on, cases[item], outcomes[item]);
-    ASSERT_TRUE(fault.empty()) << "Item " << item << " (" << cases[item].label << "): " << fault;
+  for (const executor& planned : in_each_regime(where, tested)) {
+    const std::vector<outcome> outcomes = execute(planned, tested, problems, how);
+    for (int item = 0; item < count; ++item) {
+      const std::string fault = faults_of(on, cases[item], outcomes[item]);
+      ASSERT_TRUE(fault.empty()) << "Item " << item << " (" << cases[item].label << "), regime "
+                                 << static_cast<int>(planned.regime) << ": " << fault;
+    }
   }
 }
 
@@ -140,7 +156,7 @@ void check_repeatable(const executor& where, const std::vector<subject>& subject
     std::vector<problem> problems(1000);
     for (std::size_t item = 0; item < problems.size(); ++item) problems[item] = cases[item % full_batch].operands;
     problems[777] = cases[0].operands;
-    const outcome alone = execute_one(where, tested, problems[777]);
+    const outcome alone = execute_one(in_full_batches(where), tested, problems[777]);
     const outcome among_others = execute(where, tested, problems)[777];
     EXPECT_EQ(faults_of(on, cases[0], alone), "") << name_of(tested);
     EXPECT_EQ(alone.operands, among_others.operands) << name_of(tested);

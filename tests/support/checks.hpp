@@ -24,7 +24,7 @@ void check_mismatches(const executor& where, const std::vector<subject>& subject
 /// Verifies each sm::block{} subject in blocks of 1 to 1024 threads, in one, two and three dimensions.
 void check_block_shapes(const executor& where, const std::vector<subject>& subjects, extents size);
 
-/// Checks that a problem gives the same bits alone and as item 777 of 1,000.
+/// Checks that a problem gives the same bits alone, with the regime pinned, and as item 777 of 1,000.
 void check_repeatable(const executor& where, const std::vector<subject>& subjects, extents size = {});
 
 /// The subject's extents, with the free ones taken from `size`.

@@ -6,6 +6,7 @@
 #include <string>
 
 #include <smalti/core/status.hpp>
+#include <smalti/tuning/regime.hpp>
 
 namespace sm = smalti;
 
@@ -26,6 +27,7 @@ struct executor {
   target kind = target::forward;
   const memory_space* memory = &host_memory();
   std::string (*obstacle)() = nullptr;  // Why it cannot run here: null or empty if it can
+  sm::regime regime = sm::regime::by_count;
 
   bool is_gpu() const { return kind == target::gpu; }
   const char* name() const;

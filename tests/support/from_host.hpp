@@ -64,9 +64,10 @@ subject from_host() {
 template <class Routine, class T, class Size, unsigned... Flags>
 subject on_gpu() {
   using call = call_type<Routine, T, Size, Flags...>;
-  return call::described(caller::host, 1, false, [](const executor&, const sm::launch_config&, const arguments& given) {
-    return run_on_gpu([&](auto e) { return call_from_host<call>(e, given); });
-  });
+  return call::described(caller::host, 1, false,
+                         [](const executor& where, const sm::launch_config&, const arguments& given) {
+                           return run_on_gpu([&](auto e) { return call_from_host<call>(e, given); }, where.regime);
+                         });
 }
 
 }  // namespace support

@@ -71,9 +71,9 @@ inline std::vector<executor> executors() {
 
 /// Returns the status of call(sm::device), once the work has finished.
 template <class Call>
-sm::status run_on_gpu([[maybe_unused]] Call call) {
+sm::status run_on_gpu([[maybe_unused]] Call call, [[maybe_unused]] sm::regime regime = sm::regime::by_count) {
 #ifdef __CUDACC__
-  sm::status queued = call(sm::device{});
+  sm::status queued = call(sm::device{nullptr, regime});
   require(cudaDeviceSynchronize());
   return queued;
 #else
@@ -83,17 +83,18 @@ sm::status run_on_gpu([[maybe_unused]] Call call) {
 
 /// The same, of call(sm::device) or call(sm::simulator).
 template <class Call>
-sm::status run_on([[maybe_unused]] const executor& where, Call call) {
+sm::status run_on(const executor& where, Call call) {
 #ifdef SMALTI_HAS_SIMULATOR
   if (!where.is_gpu()) {
     sm::simulator simulator;
     if (where.kind == target::backward) simulator.order = sm::schedule::backward;
     if (where.kind == target::random) simulator.order = sm::schedule::random;
     simulator.seed = 1;
+    simulator.regime = where.regime;
     return call(simulator);
   }
 #endif
-  return run_on_gpu(call);
+  return run_on_gpu(call, where.regime);
 }
 
 /// sm::launch, which also waits for the kernel.

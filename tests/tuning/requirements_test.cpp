@@ -15,7 +15,7 @@ std::vector<operation> operations() {
 constexpr std::array sizes{sm::dynamic, 0, 1, 7, 32, 64, 129, 1000, 50000};
 
 static_assert(sm::requirements_of<float>(operation::posv, sm::warp{}, 16).in_registers);
-static_assert(sm::requirements_of<double>(operation::gesv, sm::block<256>{}, 64, 2).in_registers);
+static_assert(sm::requirements_of<double>(operation::gesv, sm::block<256>{}, 64, 64, 2).in_registers);
 
 template <class Scope>
 void check_fixed_scope() {
@@ -57,8 +57,8 @@ TEST(Requirements, RunTimeAndLargeSizesWorkThroughMemory) {
     EXPECT_FALSE(sm::requirements_of<float>(op, sm::block<256>{}, 1000).in_registers);
   }
   // The tests of each routine count on this size to reach that path with static views.
-  EXPECT_FALSE(sm::requirements_of<float>(operation::posv, sm::lanes<2>{}, 41, 9).in_registers);
-  EXPECT_FALSE(sm::requirements_of<float>(operation::gesv, sm::lanes<2>{}, 41, 9).in_registers);
+  EXPECT_FALSE(sm::requirements_of<float>(operation::posv, sm::lanes<2>{}, 41, 41, 9).in_registers);
+  EXPECT_FALSE(sm::requirements_of<float>(operation::gesv, sm::lanes<2>{}, 41, 41, 9).in_registers);
 }
 
 #ifdef __CUDACC__
@@ -68,7 +68,8 @@ void check_scratch(operation op) {
   using kernel = routine_kernel<call_type<Which, float, size<N, 2, N>, Flags...>, Scope>;
   cudaFuncAttributes attributes{};
   require(cudaFuncGetAttributes(&attributes, sm::detail::run_bounded_kernel<kernel>));
-  EXPECT_LE(static_cast<int>(attributes.sharedSizeBytes), sm::requirements_of<float>(op, Scope{}, N, 2).scratch_bytes)
+  EXPECT_LE(static_cast<int>(attributes.sharedSizeBytes),
+            sm::requirements_of<float>(op, Scope{}, N, N, 2).scratch_bytes)
       << "operation " << static_cast<int>(op);
 }
 

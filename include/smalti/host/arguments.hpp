@@ -9,6 +9,7 @@
 
 #include <smalti/core/batch.hpp>
 #include <smalti/core/status.hpp>
+#include <smalti/host/names.hpp>
 #include <smalti/lapack/pivots.hpp>
 
 namespace smalti::detail {
@@ -72,7 +73,7 @@ operand_facts facts_of(const char* name, const Batch& A) {
 class argument_check {
  public:
   template <class... Batches>
-  explicit argument_check(const char* routine, const Batches&... batches)
+  explicit argument_check(operation routine, const Batches&... batches)
       : routine_(routine), count_(std::max({batches.count...})) {
     if (count_ == any_count) count_ = 1;
   }
@@ -98,6 +99,13 @@ class argument_check {
     check_extents(facts_of(name, A), rows, cols);
   }
 
+  /// An output that must be rows x cols.
+  template <class Batch>
+  void output(const char* name, const Batch& A, int rows, int cols) {
+    output(name, A);
+    extents(name, A, rows, cols);
+  }
+
   template <class Batch>
   void square(const Batch& A) {
     extents("A", A, A.shape().rows(), A.shape().rows());
@@ -107,8 +115,7 @@ class argument_check {
   template <class Matrices, class Sides>
   void system(const Matrices& A, const char* name, const Sides& B) {
     square(A);
-    output(name, B);
-    extents(name, B, A.shape().rows(), B.shape().cols());
+    output(name, B, A.shape().rows(), B.shape().cols());
   }
 
   /// An array with one result for each item.
@@ -191,10 +198,10 @@ class argument_check {
   }
 
   void refuse(status_code code, const char* name, const std::string& complaint) {
-    if (verdict_.ok()) verdict_ = status(code, std::string(routine_) + ": " + name + complaint + ".");
+    if (verdict_.ok()) verdict_ = status(code, std::string(name_of(routine_)) + ": " + name + complaint + ".");
   }
 
-  const char* routine_;
+  operation routine_;
   index_t count_;
   status verdict_;
 };

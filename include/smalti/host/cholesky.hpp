@@ -2,17 +2,18 @@
 #pragma once
 
 #include <smalti/host/arguments.hpp>
-#include <smalti/host/run_batch.hpp>
+#include <smalti/host/run_advised.hpp>
 #include <smalti/lapack/cholesky_update.hpp>
 #include <smalti/lapack/posv.hpp>
 #include <smalti/lapack/potri.hpp>
-#include <smalti/tuning/sm90/matrix_vector.hpp>
 
 namespace smalti {
 namespace detail {
 
 template <class... Options>
 struct potrf_routine : Options... {
+  static constexpr operation op = operation::potrf;
+
   template <class Team, class Matrix>
   SMALTI_INLINE int operator()(Team team, Matrix A) const {
     return potrf(team, A, static_cast<const Options&>(*this)...);
@@ -43,31 +44,29 @@ auto triangle_batch(Operand A) {
 
 /// Checks and runs a routine that overwrites a triangle.
 template <class Executor, class Routine, class Matrix>
-status run_on_triangles(Executor executor, const char* name, Routine routine, Matrix A, int* info) {
+status run_on_triangles(Executor executor, Routine routine, Matrix A, int* info) {
   const auto matrices = triangle_batch(A);
-  argument_check check(name, matrices);
+  argument_check check(Routine::op, matrices);
   check.output("A", matrices);
   check.square(matrices);
   check.results("info", info);
   if (check.ends_call()) return check.verdict();
-  return run_solver<method::cholesky, 0>(executor, job(routine, info, check.count()), updates(matrices));
+  return run_advised<Routine::op>(executor, job(routine, info, check.count()), updates(matrices));
 }
 
 /// The same for one that changes a factor L by a vector x.
 template <class Executor, class Routine, class Matrix, class Vector>
-status run_rank_one(Executor executor, const char* name, Routine routine, Matrix L, Vector x, int* info) {
+status run_rank_one(Executor executor, Routine routine, Matrix L, Vector x, int* info) {
   const auto factors = triangle_batch(L);
   const auto vectors = as_batch(x);
   const int n = factors.shape().rows();
-  argument_check check(name, factors, vectors);
-  check.output("L", factors);
-  check.extents("L", factors, n, n);
-  check.output("x", vectors);
-  check.extents("x", vectors, n, 1);
+  argument_check check(Routine::op, factors, vectors);
+  check.output("L", factors, n, n);
+  check.output("x", vectors, n, 1);
   check.results("info", info);
   if (check.ends_call()) return check.verdict();
-  return run_solver<method::cholesky, static_sides<view_for<Vector>>>(executor, job(routine, info, check.count()),
-                                                                      updates(factors), updates(vectors));
+  return run_advised<Routine::op, static_sides<view_for<Vector>>>(executor, job(routine, info, check.count()),
+                                                                  updates(factors), updates(vectors));
 }
 
 }  // namespace detail
@@ -78,7 +77,7 @@ status potrf(Executor executor, Matrix A, int* info, Options... options) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_FACTOR(potrf, A)
   SMALTI_DETAIL_REQUIRE_ADJUSTMENTS(potrf, Options)
-  { return detail::run_on_triangles(executor, "potrf", detail::potrf_routine<Options...>{options...}, A, info); }
+  { return detail::run_on_triangles(executor, detail::potrf_routine<Options...>{options...}, A, info); }
 }
 
 /// Solves A X = B for each item from the factors of potrf, and overwrites B with X.
@@ -89,14 +88,13 @@ status potrs(Executor executor, Matrix A, Sides B) {
   {
     const auto matrices = detail::triangle_batch(A);
     const auto sides = detail::as_batch(B);
-    detail::argument_check check("potrs", matrices, sides);
+    detail::argument_check check(operation::potrs, matrices, sides);
     check.input("A", matrices);
     check.system(matrices, "B", sides);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>,
-                              detail::plan_substitution>(executor,
-                                                         job(detail::potrs_call{}, detail::no_results, check.count()),
-                                                         detail::reads(matrices), detail::updates(sides));
+    return detail::run_advised<operation::potrs, detail::static_sides<detail::view_for<Sides>>>(
+        executor, job(detail::potrs_call{}, detail::no_results, check.count()), detail::reads(matrices),
+        detail::updates(sides));
   }
 }
 
@@ -108,12 +106,12 @@ status posv(Executor executor, Matrix A, Sides B, int* info, Options... options)
   {
     const auto matrices = detail::triangle_batch(A);
     const auto sides = detail::as_batch(B);
-    detail::argument_check check("posv", matrices, sides);
+    detail::argument_check check(operation::posv, matrices, sides);
     check.output("A", matrices);
     check.system(matrices, "B", sides);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::cholesky, detail::static_sides<detail::view_for<Sides>>>(
+    return detail::run_advised<operation::posv, detail::static_sides<detail::view_for<Sides>>>(
         executor, job(detail::posv_routine<Options...>{options...}, info, check.count()), detail::updates(matrices),
         detail::updates(sides));
   }
@@ -124,7 +122,7 @@ template <class Executor, class Matrix, detail::if_executor<Executor> = 0>
 status potri(Executor executor, Matrix A, int* info) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_FACTOR(potri, A)
-  { return detail::run_on_triangles(executor, "potri", detail::potri_call{}, A, info); }
+  { return detail::run_on_triangles(executor, detail::potri_call{}, A, info); }
 }
 
 /// Overwrites each item of L with the factor of L L^H + x x^H, and uses x as workspace.
@@ -132,7 +130,7 @@ template <class Executor, class Matrix, class Vector, detail::if_executor<Execut
 status cholesky_update(Executor executor, Matrix L, Vector x, int* info) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_RANK_ONE_CHANGE(cholesky_update, L, x)
-  { return detail::run_rank_one(executor, "cholesky_update", detail::cholesky_update_call{}, L, x, info); }
+  { return detail::run_rank_one(executor, detail::cholesky_update_call{}, L, x, info); }
 }
 
 /// The same for L L^H - x x^H. An item whose info is not 0 keeps its L.
@@ -140,7 +138,7 @@ template <class Executor, class Matrix, class Vector, detail::if_executor<Execut
 status cholesky_downdate(Executor executor, Matrix L, Vector x, int* info) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_RANK_ONE_CHANGE(cholesky_downdate, L, x)
-  { return detail::run_rank_one(executor, "cholesky_downdate", detail::cholesky_downdate_call{}, L, x, info); }
+  { return detail::run_rank_one(executor, detail::cholesky_downdate_call{}, L, x, info); }
 }
 
 }  // namespace smalti

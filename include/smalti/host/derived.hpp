@@ -6,7 +6,6 @@
 #include <smalti/lapack/gelsy.hpp>
 #include <smalti/lapack/polar.hpp>
 #include <smalti/lapack/project_psd.hpp>
-#include <smalti/tuning/derived_planner.hpp>
 
 namespace smalti {
 namespace detail {
@@ -57,14 +56,14 @@ status geqp3(Executor executor, Matrix A, Columns columns, Taus tau, int* info) 
     const auto matrices = detail::as_batch(A);
     const auto orders = detail::order_batch(columns, matrices);
     const auto taus = detail::as_batch(tau);
-    detail::argument_check check("geqp3", matrices, orders, taus);
+    detail::argument_check check(operation::geqp3, matrices, orders, taus);
     check_factors(check, matrices, taus);
-    check_result(check, "columns", orders, matrices.shape().cols(), 1);
+    check.output("columns", orders, matrices.shape().cols(), 1);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::householder, 0, detail::plan_pivoted_qr>(
-        executor, job(detail::geqp3_call{}, info, check.count()), detail::updates(matrices), detail::writes(orders),
-        detail::writes(taus));
+    return detail::run_advised<operation::geqp3>(executor, job(detail::geqp3_call{}, info, check.count()),
+                                                 detail::updates(matrices), detail::writes(orders),
+                                                 detail::writes(taus));
   }
 }
 
@@ -79,18 +78,17 @@ status gelsy(Executor executor, Matrix A, Columns columns, Taus tau, Sides B, in
     const auto taus = detail::as_batch(tau);
     const auto sides = detail::as_batch(B);
     const int n = matrices.shape().cols();
-    detail::argument_check check("gelsy", matrices, orders, taus, sides);
+    detail::argument_check check(operation::gelsy, matrices, orders, taus, sides);
     check_factors(check, matrices, taus);
-    check_result(check, "columns", orders, n, 1);
-    check_result(check, "B", sides, detail::max(matrices.shape().rows(), n), sides.shape().cols());
+    check.output("columns", orders, n, 1);
+    check.output("B", sides, detail::max(matrices.shape().rows(), n), sides.shape().cols());
     check.results("rank", rank);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::householder, detail::static_sides<detail::view_for<Sides>>,
-                              detail::plan_least_norm>(executor, job(detail::gelsy_routine{cut}, info, check.count()),
-                                                       detail::updates(matrices), detail::writes(orders),
-                                                       detail::writes(taus), detail::updates(sides),
-                                                       detail::writes(batch(vector<1>(rank), check.count())));
+    return detail::run_advised<operation::gelsy, detail::static_sides<detail::view_for<Sides>>>(
+        executor, job(detail::gelsy_routine{cut}, info, check.count()), detail::updates(matrices),
+        detail::writes(orders), detail::writes(taus), detail::updates(sides),
+        detail::writes(batch(vector<1>(rank), check.count())));
   }
 }
 
@@ -104,14 +102,14 @@ status project_psd(Executor executor, Matrix A, Values w, Vectors V, int* info, 
     const auto values = detail::as_batch(w);
     const auto vectors = detail::as_batch(V);
     const int n = matrices.shape().rows();
-    detail::argument_check check("project_psd", matrices, values, vectors);
-    check_result(check, "A", matrices, n, n);
-    check_result(check, "w", values, n, 1);
-    check_result(check, "V", vectors, n, n);
+    detail::argument_check check(operation::project_psd, matrices, values, vectors);
+    check.output("A", matrices, n, n);
+    check.output("w", values, n, 1);
+    check.output("V", vectors, n, n);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     if (least.value != least.value) return {status_code::invalid_problem, "project_psd: the least eigenvalue is NaN."};
-    return detail::run_solver<detail::method::householder, 0, detail::plan_eigen>(
+    return detail::run_advised<operation::project_psd>(
         executor, job(detail::project_psd_routine{least}, info, check.count()), detail::updates(matrices),
         detail::writes(values), detail::writes(vectors));
   }
@@ -129,20 +127,15 @@ status polar(Executor executor, Matrix A, Symmetric H, Left U, Values sigma, Rig
     const auto left = detail::as_batch(U);
     const auto values = detail::as_batch(sigma);
     const auto right = detail::as_batch(V);
-    const int m = matrices.shape().rows();
-    const int n = matrices.shape().cols();
-    const int k = detail::min(m, n);
-    detail::argument_check check("polar", matrices, stretches, left, values, right);
+    detail::argument_check check(operation::polar, matrices, stretches, left, values, right);
     check.output("A", matrices);
-    check_result(check, "H", stretches, n, n);
-    check_result(check, "U", left, m, k);
-    check_result(check, "sigma", values, k, 1);
-    check_result(check, "V", right, n, k);
+    check.output("H", stretches, matrices.shape().cols(), matrices.shape().cols());
+    check_singular(check, matrices, left, values, right);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::householder, 0, detail::plan_polar>(
-        executor, job(detail::polar_call{}, info, check.count()), detail::updates(matrices), detail::writes(stretches),
-        detail::writes(left), detail::writes(values), detail::writes(right));
+    return detail::run_advised<operation::polar>(executor, job(detail::polar_call{}, info, check.count()),
+                                                 detail::updates(matrices), detail::writes(stretches),
+                                                 detail::writes(left), detail::writes(values), detail::writes(right));
   }
 }
 

@@ -16,6 +16,7 @@ struct device {
   using executor_tag = void;
 
   CUstream_st* stream = nullptr;
+  smalti::regime regime = smalti::regime::by_count;  // Naming one makes a batched call's bits the same for every count.
 };
 
 #ifdef __CUDACC__

@@ -4,7 +4,6 @@
 #include <smalti/host/lu.hpp>
 #include <smalti/lapack/det.hpp>
 #include <smalti/lapack/inverse.hpp>
-#include <smalti/tuning/sm90/inverse.hpp>
 
 namespace smalti {
 namespace detail {
@@ -14,18 +13,17 @@ SMALTI_DETAIL_DEFINE_CALL(det);
 SMALTI_DETAIL_DEFINE_CALL(logdet);
 
 template <class Executor, class Routine, class Matrix, class Pivots, class Result>
-status run_determinant(Executor executor, const char* name, Routine routine, Matrix A, Pivots pivots, Result* results) {
+status run_determinant(Executor executor, Routine routine, Matrix A, Pivots pivots, Result* results) {
   const auto matrices = as_batch(A);
   const auto exchanges = pivot_batch(pivots, matrices);
-  argument_check check(name, matrices, exchanges);
+  argument_check check(Routine::op, matrices, exchanges);
   check.output("A", matrices);
   check.square(matrices);
   check.output("pivots", exchanges);
   check_pivot_count(check, exchanges, steps_of(matrices));
   check.results("results", results);
   if (check.ends_call()) return check.verdict();
-  return run_solver<method::pivoted_lu, 0>(executor, job(routine, results, check.count()), updates(matrices),
-                                           writes(exchanges));
+  return run_advised<Routine::op>(executor, job(routine, results, check.count()), updates(matrices), writes(exchanges));
 }
 
 }  // namespace detail
@@ -40,16 +38,15 @@ status inverse(Executor executor, Matrix A, Result X, int* info) {
     const auto matrices = detail::as_batch(A);
     const auto inverses = detail::as_batch(X);
     const int n = matrices.shape().rows();
-    detail::argument_check check("inverse", matrices, inverses);
+    detail::argument_check check(operation::inverse, matrices, inverses);
     check.input("A", matrices);
     check.square(matrices);
-    check.output("X", inverses);
-    check.extents("X", inverses, n, n);
+    check.output("X", inverses, n, n);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
     constexpr int sides = detail::view_for<Result>::is_static ? 0 : dynamic;
-    return detail::run_solver<detail::method::pivoted_lu, sides, detail::plan_inverse>(
-        executor, job(detail::inverse_call{}, info, check.count()), detail::reads(matrices), detail::writes(inverses));
+    return detail::run_advised<operation::inverse, sides>(executor, job(detail::inverse_call{}, info, check.count()),
+                                                          detail::reads(matrices), detail::writes(inverses));
   }
 }
 
@@ -58,7 +55,7 @@ template <class Executor, class Matrix, class Pivots, detail::if_executor<Execut
 status det(Executor executor, Matrix A, Pivots pivots, detail::pointer_to<detail::scalar_for<Matrix>> results) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_DET(det, A, pivots)
-  { return detail::run_determinant(executor, "det", detail::det_call{}, A, pivots, results.address); }
+  { return detail::run_determinant(executor, detail::det_call{}, A, pivots, results.address); }
 }
 
 /// The same as a logarithm and a sign.
@@ -66,7 +63,7 @@ template <class Executor, class Matrix, class Pivots, detail::if_executor<Execut
 status logdet(Executor executor, Matrix A, Pivots pivots, log_determinant<detail::scalar_for<Matrix>>* results) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_DET(logdet, A, pivots)
-  { return detail::run_determinant(executor, "logdet", detail::logdet_call{}, A, pivots, results); }
+  { return detail::run_determinant(executor, detail::logdet_call{}, A, pivots, results); }
 }
 
 }  // namespace smalti

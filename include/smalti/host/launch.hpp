@@ -7,6 +7,8 @@
 
 #include <smalti/core/dims.hpp>
 #include <smalti/core/status.hpp>
+#include <smalti/tuning/regime.hpp>
+#include <smalti/tuning/staging_layout.hpp>
 
 namespace smalti {
 
@@ -35,9 +37,6 @@ template <class Kernel, class = void>
 inline constexpr int min_blocks_of = 0;
 template <class Kernel>
 inline constexpr int min_blocks_of<Kernel, std::void_t<decltype(Kernel::min_blocks)>> = Kernel::min_blocks;
-
-/// The dynamic shared memory that every GPU grants unasked: 48 KiB, less the block scratch.
-inline constexpr int default_shared_bytes = 46 * 1024;
 
 /// The library's kernels say so by a member, and have no other static shared memory.
 template <class Kernel, class = void>

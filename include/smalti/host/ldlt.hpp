@@ -5,8 +5,6 @@
 #include <smalti/host/lu.hpp>
 #include <smalti/lapack/inertia.hpp>
 #include <smalti/lapack/ldlt_solve.hpp>
-#include <smalti/tuning/sm90/ldlt.hpp>
-#include <smalti/tuning/sm90/matrix_vector.hpp>
 
 namespace smalti {
 namespace detail {
@@ -32,28 +30,6 @@ struct inertia_routine {
   }
 };
 
-/// Runs a pivoted job whose first argument is its matrix. Where a GPU has too little shared memory for the plan, a
-/// general kernel does the work.
-template <method Kind, class Executor, class Job, class First, class... Roles>
-status run_crews(Executor executor, Job work, First matrix, Roles... roles) {
-  using view = typename decltype(First::batch)::item;
-  constexpr int n = view::static_rows;
-  constexpr int bytes = sizeof(typename view::scalar);
-  constexpr batch_plan plan = plan_crews({Kind, n, view::static_cols, 0, bytes});
-  if constexpr (plan.rows != 0) {
-    constexpr int triangle = plan.relays == relaying::triangles ? fold_of(n, plan.rows, plan.cols).elements() : 0;
-    constexpr int relay = relay_bytes_to_hold(triangle + n, plan.rows, plan.cols, bytes);
-    using team = grid<plan.rows, plan.cols, plan.relays == relaying::none ? 0 : relay>;
-    status launched = run_teams<team, plan.threads, plan.staged, plan.min_blocks>(executor, work, matrix, roles...);
-    if constexpr (relay_bytes<team>(plan.threads) > default_shared_bytes) {
-      if (launched.code() == status_code::not_supported) return run_general(executor, work, matrix, roles...);
-    }
-    return launched;
-  } else {
-    return run_general(executor, work, matrix, roles...);
-  }
-}
-
 }  // namespace detail
 
 /// Overwrites each item of A with L and D, and writes its pivots unless given sm::no_pivoting.
@@ -64,10 +40,10 @@ status ldlt(Executor executor, Matrix A, [[maybe_unused]] Pivots pivots, int* in
   {
     const auto matrices = detail::triangle_batch(A);
     const auto checked = [&](const auto&... exchanges) {
-      detail::argument_check check("ldlt", matrices, exchanges...);
+      detail::argument_check check(operation::ldlt, matrices, exchanges...);
       check.output("A", matrices);
       check.square(matrices);
-      ((check.output("pivots", exchanges), check.extents("pivots", exchanges, matrices.shape().rows(), 1)), ...);
+      (check.output("pivots", exchanges, matrices.shape().rows(), 1), ...);
       check.results("info", info);
       return check;
     };
@@ -75,13 +51,13 @@ status ldlt(Executor executor, Matrix A, [[maybe_unused]] Pivots pivots, int* in
       const auto exchanges = detail::pivot_batch(pivots, matrices);
       const auto check = checked(exchanges);
       if (check.ends_call()) return check.verdict();
-      return detail::run_crews<detail::method::cholesky>(executor, job(detail::ldlt_routine{}, info, check.count()),
-                                                         detail::updates(matrices), detail::writes(exchanges));
+      return detail::run_advised<operation::ldlt>(executor, job(detail::ldlt_routine{}, info, check.count()),
+                                                  detail::updates(matrices), detail::writes(exchanges));
     } else {
       const auto check = checked();
       if (check.ends_call()) return check.verdict();
-      return detail::run_solver<detail::method::cholesky, 0>(executor, job(detail::ldlt_routine{}, info, check.count()),
-                                                             detail::updates(matrices));
+      return detail::run_advised<operation::ldlt_no_pivoting>(
+          executor, job(detail::ldlt_routine{}, info, check.count()), detail::updates(matrices));
     }
   }
 }
@@ -95,7 +71,7 @@ status ldlt_solve(Executor executor, Matrix A, [[maybe_unused]] Pivots pivots, S
     const auto matrices = detail::triangle_batch(A);
     const auto sides = detail::as_batch(B);
     const auto run = [&](const auto&... exchanges) {
-      detail::argument_check check("ldlt_solve", matrices, sides, exchanges...);
+      detail::argument_check check(operation::ldlt_solve, matrices, sides, exchanges...);
       check.input("A", matrices);
       check.system(matrices, "B", sides);
       ((check.input("pivots", exchanges), check.extents("pivots", exchanges, matrices.shape().rows(), 1)), ...);
@@ -103,12 +79,11 @@ status ldlt_solve(Executor executor, Matrix A, [[maybe_unused]] Pivots pivots, S
       if (check.ends_call()) return check.verdict();
       const auto work = job(detail::ldlt_solve_routine{}, info, check.count());
       if constexpr (sizeof...(exchanges) != 0) {
-        return detail::run_crews<detail::method::substitution>(executor, work, detail::reads(matrices),
-                                                               detail::updates(sides), detail::reads(exchanges)...);
+        return detail::run_advised<operation::ldlt_solve, detail::static_sides<detail::view_for<Sides>>>(
+            executor, work, detail::reads(matrices), detail::updates(sides), detail::reads(exchanges)...);
       } else {
-        return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>,
-                                  detail::plan_substitution>(executor, work, detail::reads(matrices),
-                                                             detail::updates(sides));
+        return detail::run_advised<operation::ldlt_solve_no_pivoting, detail::static_sides<detail::view_for<Sides>>>(
+            executor, work, detail::reads(matrices), detail::updates(sides));
       }
     };
     if constexpr (detail::is_pivoted<Pivots>) {
@@ -127,15 +102,14 @@ status inertia(Executor executor, Matrix A, [[maybe_unused]] Pivots pivots, eige
   {
     const auto matrices = detail::triangle_batch(A);
     const auto run = [&](const auto&... exchanges) {
-      detail::argument_check check("inertia", matrices, exchanges...);
+      detail::argument_check check(operation::inertia, matrices, exchanges...);
       check.input("A", matrices);
       check.square(matrices);
       ((check.input("pivots", exchanges), check.extents("pivots", exchanges, matrices.shape().rows(), 1)), ...);
       check.results("results", results);
       if (check.ends_call()) return check.verdict();
-      // Only a band is read, which a few lanes fetch for themselves.
-      return detail::run_teams<lanes<4>, 128>(executor, job(detail::inertia_routine{}, results, check.count()),
-                                              detail::reads(matrices), detail::reads(exchanges)...);
+      return detail::run_scopes<detail::band_plan>(executor, job(detail::inertia_routine{}, results, check.count()),
+                                                   detail::reads(matrices), detail::reads(exchanges)...);
     };
     if constexpr (detail::is_pivoted<Pivots>) {
       return run(detail::pivot_batch(pivots, matrices));

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <smalti/host/arguments.hpp>
-#include <smalti/host/run_batch.hpp>
+#include <smalti/host/run_advised.hpp>
 #include <smalti/lapack/gesv.hpp>
 #include <smalti/lapack/laswp.hpp>
-#include <smalti/tuning/sm90/matrix_vector.hpp>
 
 namespace smalti {
 namespace detail {
@@ -66,14 +65,14 @@ status getrf(Executor executor, Matrix A, Pivots pivots, int* info) {
   {
     const auto matrices = detail::as_batch(A);
     const auto exchanges = detail::pivot_batch(pivots, matrices);
-    detail::argument_check check("getrf", matrices, exchanges);
+    detail::argument_check check(operation::getrf, matrices, exchanges);
     check.output("A", matrices);
     check.output("pivots", exchanges);
     detail::check_pivot_count(check, exchanges, detail::steps_of(matrices));
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::pivoted_lu, 0>(executor, job(detail::getrf_call{}, info, check.count()),
-                                                             detail::updates(matrices), detail::writes(exchanges));
+    return detail::run_advised<operation::getrf>(executor, job(detail::getrf_call{}, info, check.count()),
+                                                 detail::updates(matrices), detail::writes(exchanges));
   }
 }
 
@@ -87,17 +86,16 @@ status getrs(Executor executor, Matrix A, Pivots pivots, Sides B, int* info = nu
     const auto matrices = detail::as_batch(A);
     const auto exchanges = detail::pivot_batch(pivots, matrices);
     const auto sides = detail::as_batch(B);
-    detail::argument_check check("getrs", matrices, exchanges, sides);
+    detail::argument_check check(operation::getrs, matrices, exchanges, sides);
     check.input("A", matrices);
     check.system(matrices, "B", sides);
     check.input("pivots", exchanges);
     detail::check_pivot_count(check, exchanges, matrices.shape().rows());
     if (info != nullptr) check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::substitution, detail::static_sides<detail::view_for<Sides>>,
-                              detail::plan_substitution>(executor, job(detail::getrs_call{}, info, check.count()),
-                                                         detail::reads(matrices), detail::reads(exchanges),
-                                                         detail::updates(sides));
+    return detail::run_advised<operation::getrs, detail::static_sides<detail::view_for<Sides>>>(
+        executor, job(detail::getrs_call{}, info, check.count()), detail::reads(matrices), detail::reads(exchanges),
+        detail::updates(sides));
   }
 }
 
@@ -110,14 +108,14 @@ status gesv(Executor executor, Matrix A, Pivots pivots, Sides B, int* info) {
     const auto matrices = detail::as_batch(A);
     const auto exchanges = detail::pivot_batch(pivots, matrices);
     const auto sides = detail::as_batch(B);
-    detail::argument_check check("gesv", matrices, exchanges, sides);
+    detail::argument_check check(operation::gesv, matrices, exchanges, sides);
     check.output("A", matrices);
     check.system(matrices, "B", sides);
     check.output("pivots", exchanges);
     detail::check_pivot_count(check, exchanges, detail::steps_of(matrices));
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::pivoted_lu, detail::static_sides<detail::view_for<Sides>>>(
+    return detail::run_advised<operation::gesv, detail::static_sides<detail::view_for<Sides>>>(
         executor, job(detail::gesv_call{}, info, check.count()), detail::updates(matrices), detail::writes(exchanges),
         detail::updates(sides));
   }
@@ -133,14 +131,14 @@ status laswp(Executor executor, Matrix A, Pivots pivots, int* info = nullptr) {
     const auto matrices = detail::as_batch(A);
     const int rows = matrices.shape().rows();
     const auto exchanges = detail::pivot_batch<detail::view_for<Matrix>::static_rows>(pivots, matrices, rows);
-    detail::argument_check check("laswp", matrices, exchanges);
+    detail::argument_check check(operation::laswp, matrices, exchanges);
     check.output("A", matrices);
     check.input("pivots", exchanges);
     detail::check_pivot_count(check, exchanges, detail::min(detail::upright(exchanges.shape()).rows(), rows));
     if (info != nullptr) check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::pivoted_lu, 0>(executor, job(detail::laswp_call{}, info, check.count()),
-                                                             detail::updates(matrices), detail::reads(exchanges));
+    return detail::run_advised<operation::laswp>(executor, job(detail::laswp_call{}, info, check.count()),
+                                                 detail::updates(matrices), detail::reads(exchanges));
   }
 }
 

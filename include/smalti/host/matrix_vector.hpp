@@ -19,10 +19,10 @@ struct vector_product_routine {
 
 SMALTI_DETAIL_DEFINE_CALL(trmv);
 
-template <mirroring Kind, class Executor, class T, class Matrix, class X, class Y>
-status run_vector_product(const char* routine, Executor executor, T alpha, Matrix A, X x, T beta, Y y) {
+template <operation Op, mirroring Kind, class Executor, class T, class Matrix, class X, class Y>
+status run_vector_product(Executor executor, T alpha, Matrix A, X x, T beta, Y y) {
   const bool is_read = alpha != T(0);
-  argument_check check(routine, A, x, y);
+  argument_check check(Op, A, x, y);
   check.input("A", A, is_read);
   if (Kind != mirroring::none) check.square(A);
   check.input("x", x, is_read);
@@ -30,18 +30,18 @@ status run_vector_product(const char* routine, Executor executor, T alpha, Matri
   check.extents("x", x, A.shape().cols(), 1);
   check.extents("y", y, A.shape().rows(), 1);
   if (check.ends_call() || A.shape().rows() == 0) return check.verdict();
-  return run_rows(executor, vector_product_routine<Kind, T>{alpha, beta}, check.count(),
-                  reads(with_triangle<Kind>(A), is_read), reads(x, is_read), updates(y, beta != T(0)));
+  return run_rows<Op>(executor, vector_product_routine<Kind, T>{alpha, beta}, check.count(),
+                      reads(with_triangle<Kind>(A), is_read), reads(x, is_read), updates(y, beta != T(0)));
 }
 
 template <class Executor, class Matrix, class X>
 status run_trmv(Executor executor, Matrix A, X x) {
-  argument_check check("trmv", A, x);
+  argument_check check(operation::trmv, A, x);
   check.input("A", A);
   check.system(A, "x", x);
   if (check.ends_call() || A.shape().rows() == 0) return check.verdict();
-  return run_planned<row_planner<typename Matrix::item>>(executor, job_on_arrays(trmv_call{}, A, check.count()),
-                                                         reads(arrays_of(A)), updates(x));
+  return run_advised<operation::trmv, 1>(executor, job_on_arrays(trmv_call{}, A, check.count()), reads(arrays_of(A)),
+                                         updates(x));
 }
 
 }  // namespace detail
@@ -52,8 +52,8 @@ status gemv(Executor executor, detail::scalar_for<Y> alpha, Matrix A, X x, detai
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_GEMV(A, x, y)
   {
-    return detail::run_vector_product<detail::mirroring::none>("gemv", executor, alpha, detail::as_batch(A),
-                                                               detail::as_batch(x), beta, detail::as_batch(y));
+    return detail::run_vector_product<operation::gemv, detail::mirroring::none>(
+        executor, alpha, detail::as_batch(A), detail::as_batch(x), beta, detail::as_batch(y));
   }
 }
 
@@ -63,8 +63,8 @@ status symv(Executor executor, detail::scalar_for<Y> alpha, Matrix A, X x, detai
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_SYMV(symv, A, x, y)
   {
-    return detail::run_vector_product<detail::mirroring::symmetric>("symv", executor, alpha, detail::as_batch(A),
-                                                                    detail::as_batch(x), beta, detail::as_batch(y));
+    return detail::run_vector_product<operation::symv, detail::mirroring::symmetric>(
+        executor, alpha, detail::as_batch(A), detail::as_batch(x), beta, detail::as_batch(y));
   }
 }
 
@@ -74,8 +74,8 @@ status hemv(Executor executor, detail::scalar_for<Y> alpha, Matrix A, X x, detai
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_SYMV(hemv, A, x, y)
   {
-    return detail::run_vector_product<detail::mirroring::hermitian>("hemv", executor, alpha, detail::as_batch(A),
-                                                                    detail::as_batch(x), beta, detail::as_batch(y));
+    return detail::run_vector_product<operation::hemv, detail::mirroring::hermitian>(
+        executor, alpha, detail::as_batch(A), detail::as_batch(x), beta, detail::as_batch(y));
   }
 }
 

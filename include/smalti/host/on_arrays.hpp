@@ -2,7 +2,7 @@
 #pragma once
 
 #include <smalti/core/batch.hpp>
-#include <smalti/host/run_batch.hpp>
+#include <smalti/host/run_advised.hpp>
 
 namespace smalti::detail {
 

@@ -14,8 +14,8 @@ status gemm(Executor executor, detail::scalar_for<Result> alpha, Left A, Right B
   SMALTI_DETAIL_REQUIRE_PRODUCT(gemm, A, B, C)
   SMALTI_DETAIL_REQUIRE_MATCH(gemm, C, cols, B, cols)
   {
-    return detail::run_product({"gemm", "B", "C"}, executor, alpha, detail::as_batch(A), detail::as_batch(B), beta,
-                               detail::as_batch(C));
+    return detail::run_product<operation::gemm>(executor, alpha, detail::as_batch(A), detail::as_batch(B), beta,
+                                                detail::as_batch(C));
   }
 }
 

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <smalti/host/arguments.hpp>
-#include <smalti/host/run_batch.hpp>
+#include <smalti/host/run_advised.hpp>
 #include <smalti/lapack/gels.hpp>
-#include <smalti/tuning/orthogonal_planner.hpp>
 
 namespace smalti {
 namespace detail {
@@ -18,8 +17,7 @@ SMALTI_DETAIL_DEFINE_CALL(gels);
 template <class Matrices, class Taus>
 void check_factors(argument_check& check, const Matrices& A, const Taus& tau) {
   check.output("A", A);
-  check.output("tau", tau);
-  check.extents("tau", tau, min(A.shape().rows(), A.shape().cols()), 1);
+  check.output("tau", tau, min(A.shape().rows(), A.shape().cols()), 1);
 }
 
 /// Checks reflectors that are only read: there may be fewer than A has room for.
@@ -41,12 +39,11 @@ status geqrf(Executor executor, Matrix A, Taus tau) {
   {
     const auto matrices = detail::as_batch(A);
     const auto taus = detail::as_batch(tau);
-    detail::argument_check check("geqrf", matrices, taus);
+    detail::argument_check check(operation::geqrf, matrices, taus);
     check_factors(check, matrices, taus);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::householder, 0, detail::plan_qr>(
-        executor, job(detail::geqrf_call{}, detail::no_results, check.count()), detail::updates(matrices),
-        detail::writes(taus));
+    return detail::run_advised<operation::geqrf>(executor, job(detail::geqrf_call{}, detail::no_results, check.count()),
+                                                 detail::updates(matrices), detail::writes(taus));
   }
 }
 
@@ -59,14 +56,12 @@ status orgqr(Executor executor, Matrix A, Taus tau) {
     const auto matrices = detail::as_batch(A);
     const auto taus = detail::as_batch(tau);
     const int m = matrices.shape().rows();
-    detail::argument_check check("orgqr", matrices, taus);
-    check.output("A", matrices);
-    check.extents("A", matrices, m, detail::min(m, matrices.shape().cols()));
+    detail::argument_check check(operation::orgqr, matrices, taus);
+    check.output("A", matrices, m, detail::min(m, matrices.shape().cols()));
     check_reflectors(check, matrices, taus);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::householder, 0, detail::plan_qr>(
-        executor, job(detail::orgqr_call{}, detail::no_results, check.count()), detail::updates(matrices),
-        detail::reads(taus));
+    return detail::run_advised<operation::orgqr>(executor, job(detail::orgqr_call{}, detail::no_results, check.count()),
+                                                 detail::updates(matrices), detail::reads(taus));
   }
 }
 
@@ -79,17 +74,15 @@ status ormqr(Executor executor, Matrix A, Taus tau, Sides C) {
     const auto matrices = detail::as_batch(A);
     const auto taus = detail::as_batch(tau);
     const auto sides = detail::as_batch(C);
-    detail::argument_check check("ormqr", matrices, taus, sides);
+    detail::argument_check check(operation::ormqr, matrices, taus, sides);
     check.input("A", matrices);
     check_reflectors(check, matrices, taus);
-    check.output("C", sides);
-    check.extents("C", sides, matrices.shape().rows(), sides.shape().cols());
+    check.output("C", sides, matrices.shape().rows(), sides.shape().cols());
     if (check.ends_call()) return check.verdict();
-    using result = detail::view_for<Sides>;
     constexpr int count = detail::static_length<detail::view_for<Taus>>;
     constexpr bool is_static = count > 0 && detail::view_for<Matrix>::is_static;
-    return detail::run_planned<
-        detail::planner<detail::plan_qr, detail::method::householder, result, is_static ? 0 : dynamic>>(
+    constexpr int columns = is_static ? detail::static_sides<detail::view_for<Sides>> : dynamic;
+    return detail::run_advised<operation::ormqr, columns>(
         executor, job(detail::ormqr_call{}, detail::no_results, check.count()), detail::reads(matrices),
         detail::reads(taus), detail::updates(sides));
   }
@@ -104,16 +97,14 @@ status gels(Executor executor, Matrix A, Taus tau, Sides B, int* info) {
     const auto matrices = detail::as_batch(A);
     const auto taus = detail::as_batch(tau);
     const auto sides = detail::as_batch(B);
-    detail::argument_check check("gels", matrices, taus, sides);
+    detail::argument_check check(operation::gels, matrices, taus, sides);
     check_factors(check, matrices, taus);
-    check.output("B", sides);
-    check.extents("B", sides, detail::max(matrices.shape().rows(), matrices.shape().cols()), sides.shape().cols());
+    check.output("B", sides, detail::max(matrices.shape().rows(), matrices.shape().cols()), sides.shape().cols());
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::householder, detail::static_sides<detail::view_for<Sides>>,
-                              detail::plan_least_squares>(executor, job(detail::gels_call{}, info, check.count()),
-                                                          detail::updates(matrices), detail::writes(taus),
-                                                          detail::updates(sides));
+    return detail::run_advised<operation::gels, detail::static_sides<detail::view_for<Sides>>>(
+        executor, job(detail::gels_call{}, info, check.count()), detail::updates(matrices), detail::writes(taus),
+        detail::updates(sides));
   }
 }
 

@@ -23,10 +23,10 @@ struct rank_update_routine {
 };
 
 /// There is one y, or none.
-template <mirroring Kind, int Rank, class Executor, class T, class Matrix, class X, class... Y>
-status run_rank_update(const char* routine, Executor executor, T alpha, Matrix A, X x, Y... y) {
+template <operation Op, mirroring Kind, int Rank, class Executor, class T, class Matrix, class X, class... Y>
+status run_rank_update(Executor executor, T alpha, Matrix A, X x, Y... y) {
   const bool is_read = alpha != T(0);
-  argument_check check(routine, A, x, y...);
+  argument_check check(Op, A, x, y...);
   check.input("x", x, is_read);
   (check.input("y", y, is_read), ...);
   check.output("A", A);
@@ -34,8 +34,8 @@ status run_rank_update(const char* routine, Executor executor, T alpha, Matrix A
   check.extents("x", x, A.shape().rows(), 1);
   (check.extents("y", y, A.shape().cols(), 1), ...);
   if (check.ends_call() || !is_read || A.shape().rows() == 0 || A.shape().cols() == 0) return check.verdict();
-  return run_rows(executor, rank_update_routine<Kind, Rank, T>{alpha}, check.count(), updates(with_triangle<Kind>(A)),
-                  reads(x), reads(y)...);
+  return run_rows<Op>(executor, rank_update_routine<Kind, Rank, T>{alpha}, check.count(),
+                      updates(with_triangle<Kind>(A)), reads(x), reads(y)...);
 }
 
 }  // namespace detail
@@ -46,8 +46,8 @@ status ger(Executor executor, detail::scalar_for<Matrix> alpha, X x, Y y, Matrix
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_GER(x, y, A)
   {
-    return detail::run_rank_update<detail::mirroring::none, 1>("ger", executor, alpha, detail::as_batch(A),
-                                                               detail::as_batch(x), detail::as_batch(y));
+    return detail::run_rank_update<operation::ger, detail::mirroring::none, 1>(
+        executor, alpha, detail::as_batch(A), detail::as_batch(x), detail::as_batch(y));
   }
 }
 
@@ -57,8 +57,8 @@ status syr(Executor executor, detail::scalar_for<Matrix> alpha, X x, Matrix A) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_SYR(syr, x, x, A)
   {
-    return detail::run_rank_update<detail::mirroring::symmetric, 1>("syr", executor, alpha, detail::as_batch(A),
-                                                                    detail::as_batch(x));
+    return detail::run_rank_update<operation::syr, detail::mirroring::symmetric, 1>(
+        executor, alpha, detail::as_batch(A), detail::as_batch(x));
   }
 }
 
@@ -68,8 +68,8 @@ status her(Executor executor, detail::real_of<detail::scalar_for<Matrix>> alpha,
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_SYR(her, x, x, A)
   {
-    return detail::run_rank_update<detail::mirroring::hermitian, 1>("her", executor, detail::scalar_for<Matrix>(alpha),
-                                                                    detail::as_batch(A), detail::as_batch(x));
+    return detail::run_rank_update<operation::her, detail::mirroring::hermitian, 1>(
+        executor, detail::scalar_for<Matrix>(alpha), detail::as_batch(A), detail::as_batch(x));
   }
 }
 
@@ -79,8 +79,8 @@ status syr2(Executor executor, detail::scalar_for<Matrix> alpha, X x, Y y, Matri
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_SYR(syr2, x, y, A)
   {
-    return detail::run_rank_update<detail::mirroring::symmetric, 2>("syr2", executor, alpha, detail::as_batch(A),
-                                                                    detail::as_batch(x), detail::as_batch(y));
+    return detail::run_rank_update<operation::syr2, detail::mirroring::symmetric, 2>(
+        executor, alpha, detail::as_batch(A), detail::as_batch(x), detail::as_batch(y));
   }
 }
 
@@ -90,8 +90,8 @@ status her2(Executor executor, detail::scalar_for<Matrix> alpha, X x, Y y, Matri
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_SYR(her2, x, y, A)
   {
-    return detail::run_rank_update<detail::mirroring::hermitian, 2>("her2", executor, alpha, detail::as_batch(A),
-                                                                    detail::as_batch(x), detail::as_batch(y));
+    return detail::run_rank_update<operation::her2, detail::mirroring::hermitian, 2>(
+        executor, alpha, detail::as_batch(A), detail::as_batch(x), detail::as_batch(y));
   }
 }
 

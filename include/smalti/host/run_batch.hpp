@@ -6,13 +6,12 @@
 
 #include <smalti/host/batch_kernel.hpp>
 #include <smalti/host/launch.hpp>
-#include <smalti/scope/relay.hpp>
-#include <smalti/tuning/planner.hpp>
+#include <smalti/tuning/advisor.hpp>
 
 /// Defines routine_call, a functor that passes its arguments to the routine's in-kernel form.
 #define SMALTI_DETAIL_DEFINE_CALL(routine)                        \
   struct routine##_call {                                         \
-    static constexpr const char* name = #routine;                 \
+    static constexpr operation op = operation::routine;           \
     template <class... Arguments>                                 \
     SMALTI_INLINE auto operator()(Arguments... arguments) const { \
       return smalti::routine(arguments...);                       \
@@ -57,7 +56,7 @@ auto make_argument(role<Batch, Written> given) {
   using view = typename Batch::item;
   // Neighbouring teams already read neighbouring elements of an interleaved batch.
   constexpr bool may_stage = view::static_rows > 0 && view::static_cols > 0 && !Batch::is_interleaved;
-  if constexpr (may_stage && (Staged == staging::all || (Staged == staging::inputs && !Written))) {
+  if constexpr (may_stage && is_staged(Staged, Written)) {
     using area = staging_area<view, Threads / Team::static_size, Threads, Team::rows, Team::cols>;
     return staged_argument<argument, area>{{given.batch, given.is_read}};
   } else {
@@ -106,52 +105,29 @@ status run_teams(Executor executor, Job work, Roles... roles) {
 template <class View>
 inline constexpr index_t static_elements = View::is_static ? index_t{View::static_rows} * View::static_cols : dynamic;
 
-/// Runs the job with the public scope that suits the size of an item of its first argument.
+template <const general_plan& Plan, class Executor, class Job, class... Roles>
+status run_scopes(Executor executor, Job work, Roles... roles) {
+  using scope = conditional<(Plan.lanes > arch::warp_size), block<Plan.lanes>, lanes<min(Plan.lanes, 32)>>;
+  return run_teams<scope, Plan.threads>(executor, work, roles...);
+}
+
+/// Runs the job with the public scope that suits an item of so many elements. Known is that count, or `dynamic`.
+template <index_t Known, class Executor, class Job, class... Roles>
+status run_by_size(Executor executor, [[maybe_unused]] index_t elements, Job work, Roles... roles) {
+  if constexpr (Known == dynamic) {
+    if (elements <= most_for_narrow_plan) return run_scopes<narrow_plan>(executor, work, roles...);
+    if (elements <= most_for_warp_plan) return run_scopes<warp_plan>(executor, work, roles...);
+    return run_scopes<block_plan>(executor, work, roles...);
+  } else {
+    return run_scopes<plan_general(Known)>(executor, work, roles...);
+  }
+}
+
+/// The same for the size of the first argument.
 template <class Executor, class Job, class First, class... Roles>
 status run_general(Executor executor, Job work, First first, Roles... roles) {
-  constexpr index_t most_for_lanes = 200;
-  constexpr index_t most_for_warp = 2000;
-  constexpr index_t known = static_elements<typename decltype(First::batch)::item>;
-  if constexpr (known == dynamic) {
-    const index_t elements = index_t{first.batch.shape().rows()} * first.batch.shape().cols();
-    if (elements <= most_for_lanes) return run_teams<lanes<8>, 128>(executor, work, first, roles...);
-    if (elements <= most_for_warp) return run_teams<warp, 128>(executor, work, first, roles...);
-  }
-  if constexpr (known == dynamic || known > most_for_warp) {
-    return run_teams<block<256>, 256>(executor, work, first, roles...);
-  } else {
-    return run_teams<conditional<known <= most_for_lanes, lanes<8>, warp>, 128>(executor, work, first, roles...);
-  }
-}
-
-/// Runs the job by the constexpr batch_plan Planner::plan, or if that has no grid with a general kernel. A relay is
-/// sized for the rows of the first argument.
-template <class Planner, class Executor, class Job, class First, class... Roles>
-status run_planned(Executor executor, Job work, First first, Roles... roles) {
-  using view = typename decltype(First::batch)::item;
-  constexpr batch_plan plan = Planner::plan;
-  if constexpr (plan.rows != 0) {
-    constexpr int relay = relay_bytes_for(ceil_div(view::static_cols, plan.cols), sizeof(typename view::scalar));
-    return run_teams<grid<plan.rows, plan.cols, plan.relays != relaying::none ? relay : 0>, plan.threads, plan.staged,
-                     plan.min_blocks>(executor, work, first, roles...);
-  } else {
-    return run_general(executor, work, first, roles...);
-  }
-}
-
-/// The Planner that asks Plan, such as plan_solver, about a Matrix with so many right-hand sides.
-template <batch_plan (*Plan)(workload), method Kind, class Matrix, int Sides = 0>
-struct planner {
-  static constexpr batch_plan plan =
-      Plan({Kind, Matrix::static_rows, Matrix::static_cols, Sides, sizeof(typename Matrix::scalar)});
-};
-
-/// Runs a factorisation or substitution whose first argument is its matrix. Sides is 0 if it has no right-hand sides.
-template <method Kind, int Sides, batch_plan (*Plan)(workload) = plan_solver, class Executor, class Job, class First,
-          class... Roles>
-status run_solver(Executor executor, Job work, First matrix, Roles... roles) {
-  return run_planned<planner<Plan, Kind, typename decltype(First::batch)::item, Sides>>(executor, work, matrix,
-                                                                                        roles...);
+  const index_t elements = index_t{first.batch.shape().rows()} * first.batch.shape().cols();
+  return run_by_size<static_elements<typename decltype(First::batch)::item>>(executor, elements, work, first, roles...);
 }
 
 }  // namespace smalti::detail

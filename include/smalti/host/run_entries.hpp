@@ -7,8 +7,7 @@
 
 #include <smalti/blas/require.hpp>
 #include <smalti/host/arguments.hpp>
-#include <smalti/host/run_batch.hpp>
-#include <smalti/tuning/sm90/vectors.hpp>
+#include <smalti/host/run_advised.hpp>
 
 namespace smalti::detail {
 
@@ -84,31 +83,31 @@ template <class View, std::size_t Bytes = sizeof(typename View::scalar)>
 inline constexpr bool suits_staging =
     is_general<View> && alignof(typename View::scalar) == Bytes&& Bytes >= 4 && Bytes <= arch::widest_access;
 
-template <bool Writes, class... Batches>
-constexpr batch_plan plan_entries() {
-  const index_t entries = std::max({static_elements<typename Batches::item>...});
-  const auto bytes = std::max({sizeof(typename Batches::item::scalar)...});
-  if (((static_elements<typename Batches::item> == dynamic) || ...)) return {};
-  if ((Batches::is_interleaved || ...)) return {1, 1, 128};  // Neighbouring threads read neighbouring elements.
-  const int size = static_cast<int>(std::min<index_t>(entries * (bytes > 8 ? 2 : 1), INT_MAX));
-  const bool folds_a_pair = !Writes && ((static_elements<typename Batches::item> != 0 ? 1 : 0) + ...) == 2;
-  const auto singles = folds_a_pair ? look_up(sm90::pair_fold_f32, size) : look_up(sm90::entries_f32, size);
-  const auto doubles = folds_a_pair ? look_up(sm90::pair_fold_f64, size) : look_up(sm90::entries_f64, size);
-  batch_plan plan = (bytes > 4 ? doubles : singles).plan;
-  const bool may_fit = entries <= default_shared_bytes;  // The layout of a far larger item would overflow an int.
-  if (!may_fit || !(suits_staging<typename Batches::item> && ...)) plan.staged = staging::none;
-  return plan;
-}
+/// The advisor sees the operands as one vector with the entries of the largest, in the widest of their types.
+template <operation Op, class... Views>
+struct entries_problem {
+  static constexpr bool is_static = (Views::is_static && ...);
+  static constexpr index_t entries = std::min<index_t>(std::max({static_elements<Views>...}), INT_MAX);
+  static constexpr problem value{
+      Op, is_static ? static_cast<int>(entries) : dynamic, 1,
+      0,  std::max({sizeof(typename Views::scalar)...}),   (is_complex<typename Views::scalar> || ...)};
+};
 
-template <class Executor, class Job, class... Batches, bool... Written>
+template <operation Op, class Executor, class Job, class... Batches, bool... Written>
 status launch_entries(Executor executor, Job work, [[maybe_unused]] index_t entries, role<Batches, Written>... roles) {
-  constexpr batch_plan plan = plan_entries<(Written || ...), Batches...>();
-  if constexpr (plan.rows != 0) {
-    return run_teams<grid<plan.rows, plan.cols>, plan.threads, plan.staged>(executor, work, roles...);
-  } else {
+  using problem = entries_problem<Op, typename Batches::item...>;
+  if constexpr (!problem::is_static) {
     if (entries <= 128) return run_teams<lanes<8>, 256>(executor, work, roles...);
-    if (entries <= 2048) return run_teams<warp, 128>(executor, work, roles...);
-    return run_teams<block<256>, 256>(executor, work, roles...);
+    if (entries <= 2048) return run_scopes<warp_plan>(executor, work, roles...);
+    return run_scopes<block_plan>(executor, work, roles...);
+  } else if constexpr ((Batches::is_interleaved || ...)) {
+    return run_teams<grid<1, 1>, 128>(executor, work, roles...);  // Neighbouring threads read neighbouring elements.
+  } else {
+    return in_regime(executor, work.count, [&](auto count) {
+      constexpr batch_plan plan = advised_plan<Executor, problem, decltype(count)::value>;
+      constexpr staging staged = (suits_staging<typename Batches::item> && ...) ? plan.staged : staging::none;
+      return run_teams<grid<plan.rows, plan.cols>, plan.threads, staged>(executor, work, roles...);
+    });
   }
 }
 
@@ -122,12 +121,12 @@ status run_entry_operands(Executor executor, Result* results, entry_operand<Batc
     entries = max(entries, index_t{own.rows} * own.cols);
   };
   (offer(operands), ...);
-  argument_check check(Call::name, operands.batch...);
+  argument_check check(Call::op, operands.batch...);
   (check_entry_operand(check, operands, operands.needed ? *operands.needed : *common), ...);
   if (!(Written || ...)) check.results("results", results);
   if (check.ends_call()) return check.verdict();
-  return launch_entries(executor, job(Call{}, results, check.count()), entries,
-                        role<Batches, Written>{operands.batch, operands.is_read}...);
+  return launch_entries<Call::op>(executor, job(Call{}, results, check.count()), entries,
+                                  role<Batches, Written>{operands.batch, operands.is_read}...);
 }
 
 /// Checks the arguments, and runs Call on each item. A call that writes no operand must have `results`.

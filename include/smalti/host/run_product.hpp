@@ -4,8 +4,8 @@
 #include <smalti/blas/product.hpp>
 #include <smalti/host/arguments.hpp>
 #include <smalti/host/panel_kernel.hpp>
+#include <smalti/host/run_advised.hpp>
 #include <smalti/host/triangle_staging.hpp>
-#include <smalti/tuning/product_planner.hpp>
 
 namespace smalti::detail {
 
@@ -25,15 +25,12 @@ struct product_routine {
 };
 
 /// A call whose arguments have passed their checks.
-template <class Formula, class Left, class Right, class Result>
+template <operation Op, class Formula, class Left, class Right, class Result>
 struct product_call {
   using T = typename Result::item::scalar;
-  static constexpr product_work work{Result::item::static_rows,
-                                     Result::item::static_cols,
-                                     Left::item::static_cols,
-                                     sizeof(T),
-                                     is_complex<T>,
-                                     Formula::updates_triangle ? Formula::products : 0};
+  static constexpr problem value{
+      Op, Result::item::static_rows, Left::item::static_cols, Result::item::static_cols, sizeof(T), is_complex<T>};
+  static constexpr product_work work = product_of(value);
 
   index_t count;
   T alpha;
@@ -44,26 +41,27 @@ struct product_call {
 
   template <class Executor>
   status run(Executor executor) const {
-    constexpr batch_plan plan = plan_teams(work);
-    constexpr int small_piece = plan_small_panels(work).rows;
+    const index_t planned = planned_count(executor.regime, count);
+    if (planned <= very_few_problems) return run_as<very_few_problems>(executor, planned);
+    return planned <= few_problems ? run_as<few_problems>(executor, planned) : run_as<many_problems>(executor, planned);
+  }
+
+ private:
+  template <index_t Count, class Executor>
+  status run_as(Executor executor, [[maybe_unused]] index_t planned) const {
+    constexpr batch_plan plan = advised_plan<Executor, product_call, Count>;
     if constexpr (plan.rows != 0) {
-      if constexpr (min(work.rows, work.cols) > small_piece) {
-        if (count <= very_few_products) return run_panels(executor, panels<true>());
-      }
-      constexpr batch_plan few = plan_few_products(work.rows, work.cols, plan);
-      if (count <= few_products)
-        return run_on<grid<few.rows, few.cols>, few.threads, few.staged, few.min_blocks>(executor);
       return run_on<grid<plan.rows, plan.cols>, plan.threads, plan.staged, plan.min_blocks>(executor);
     } else {
-      constexpr int enough_blocks = 100;  // To occupy most multiprocessors
       const auto shape = C.shape();
-      if constexpr (!Result::item::is_static || static_elements<typename Result::item> <= 256) {
-        if (index_t{shape.rows()} * shape.cols() <= 256) return run_on<lanes<16>, 128>(executor);
+      if constexpr (static_elements<typename Result::item> <= most_for_small_product) {  // Or it is `dynamic`.
+        if (index_t{shape.rows()} * shape.cols() <= most_for_small_product)
+          return run_on<lanes<small_product_plan.lanes>, small_product_plan.threads>(executor);
       }
-      const auto large = panels<false>();
-      const bool is_narrow = min(shape.rows(), shape.cols()) <= small_piece;
-      if (!is_narrow && blocks_for(large) >= enough_blocks) return run_panels(executor, large);
-      return run_panels(executor, panels<true>());
+      if constexpr (plan_teams(work).rows == 0) {
+        if (takes_large_panels(work, shape.rows(), shape.cols(), planned)) return run_panels<false>(executor);
+      }
+      return run_panels<true>(executor);
     }
   }
 
@@ -81,46 +79,35 @@ struct product_call {
   }
 
   /// The kernel gives up stages until it fits the shared memory of the smallest GPU.
-  template <bool Small, int FewerStages = 0>
-  auto panels() const {
+  template <bool Small, int FewerStages = 0, class Executor>
+  status run_panels(Executor executor) const {
     constexpr panel_plan plan = Small ? plan_small_panels(work) : plan_panels(work);
     using kernel = panel_kernel<plan.rows, plan.cols, plan.depth, plan.down, plan.across, plan.stages - FewerStages,
                                 plan.min_blocks, Formula, Left, Right, Result>;
-    if constexpr (kernel::shared_bytes > 64 * 1024) {
-      return panels<Small, FewerStages + 1>();
+    if constexpr (kernel::shared_bytes > most_panel_bytes) {
+      return run_panels<Small, FewerStages + 1>(executor);
     } else {
-      return kernel{A, B, C, alpha, beta};
+      const long double blocks = static_cast<long double>(count) * pieces_of(plan, C.shape().rows(), C.shape().cols());
+      return launch_blocks(executor, blocks, kernel{A, B, C, alpha, beta});
     }
-  }
-
- private:
-  template <class Kernel>
-  long double blocks_for(const Kernel& kernel) const {
-    return static_cast<long double>(count) * kernel.pieces_down() * kernel.pieces_across();
-  }
-
-  template <class Executor, class Kernel>
-  status run_panels(Executor executor, const Kernel& kernel) const {
-    return launch_blocks(executor, blocks_for(kernel), kernel);
   }
 };
 
-/// The names are those of the routine, of B and of C. A symmetric operand names its triangle.
-template <class Formula = general_product, class Executor, class T, class Left, class Right, class Result>
-status run_product(const std::array<const char*, 3>& names, Executor executor, T alpha, Left A, Right B, T beta,
-                   Result C) {
+/// A symmetric operand names its triangle.
+template <operation Op, class Formula = general_product, class Executor, class T, class Left, class Right, class Result>
+status run_product(Executor executor, T alpha, Left A, Right B, T beta, Result C) {
   const int m = A.shape().rows();
   const int n = Formula::updates_triangle ? m : B.shape().cols();
   const int depth = A.shape().cols();
-  argument_check check(names[0], A, B, C);
+  argument_check check(Op, A, B, C);
   check.input("A", A, alpha != T(0));
-  check.input(names[1], B, alpha != T(0));
-  check.output(names[2], C);
+  check.input("B", B, alpha != T(0));
+  check.output("C", C);
   if (Formula::kind == product::symmetric) check.square(A);
-  check.extents(names[1], B, Formula::updates_triangle ? n : depth, Formula::updates_triangle ? depth : n);
-  check.extents(names[2], C, m, n);
+  check.extents("B", B, Formula::updates_triangle ? n : depth, Formula::updates_triangle ? depth : n);
+  check.extents("C", C, m, n);
   if (check.ends_call() || m == 0 || n == 0) return check.verdict();
-  return product_call<Formula, Left, Right, Result>{check.count(), alpha, A, B, beta, C}.run(executor);
+  return product_call<Op, Formula, Left, Right, Result>{check.count(), alpha, A, B, beta, C}.run(executor);
 }
 
 }  // namespace smalti::detail

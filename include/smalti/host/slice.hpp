@@ -13,7 +13,7 @@ class slice {
   static constexpr bool is_upright = is_same<stored, View>;
   static constexpr int rows = is_upright ? Rows : Cols;
   static constexpr int cols = is_upright ? Cols : Rows;
-  static constexpr int leading = rows + 4;  // An odd multiple of 4 spreads the columns over the banks.
+  static constexpr int leading = slice_leading(rows);
   static constexpr int piece = arch::widest_access / sizeof(T);
 
  public:

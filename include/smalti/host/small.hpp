@@ -1,11 +1,9 @@
 // The 2 x 2 and 3 x 3 routines from the host. `info` is in device memory, and gets what each item's call returned.
 #pragma once
 
-#include <smalti/host/arguments.hpp>
-#include <smalti/host/run_batch.hpp>
+#include <smalti/host/run_entries.hpp>
 #include <smalti/lapack/closest_rotation.hpp>
 #include <smalti/lapack/eig3.hpp>
-#include <smalti/tuning/sm90/small.hpp>
 
 namespace smalti {
 namespace detail {
@@ -31,32 +29,16 @@ struct tiny_rotation_routine {
   }
 };
 
-struct tiny_planner {
-  static constexpr batch_plan plan = sm90::tiny_plan;
-};
-
-template <class Batch>
-struct named_batch {
-  const char* name;
-  Batch batch;
-};
-
-template <class Operand>
-auto named_result(const char* name, Operand X) {
-  return named_batch<decltype(as_batch(X))>{name, as_batch(X)};
-}
-
 /// All sizes are static, so the compiler has checked them.
-template <class Routine, class Executor, class Matrix, class... Results>
-status run_tiny(const char* routine, Executor executor, int* info, Matrix A, Results... results) {
+template <operation Op, class Routine, class Executor, class Matrix, class... Results>
+status run_tiny(Executor executor, int* info, Matrix A, Results... results) {
   const auto matrices = as_batch(A);
-  argument_check check(routine, matrices, results.batch...);
+  argument_check check(Op, matrices, results.batch...);
   check.input("A", matrices);
   (check.output(results.name, results.batch), ...);
   check.results("info", info);
   if (check.ends_call()) return check.verdict();
-  return run_planned<tiny_planner>(executor, job(Routine{}, info, check.count()), reads(matrices),
-                                   writes(results.batch)...);
+  return run_advised<Op>(executor, job(Routine{}, info, check.count()), reads(matrices), writes(results.batch)...);
 }
 
 }  // namespace detail
@@ -67,8 +49,8 @@ status eig3(Executor executor, Matrix A, Values w, Vectors V, int* info) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_TINY_EIGEN(eig3, 3, A, w, V)
   {
-    return detail::run_tiny<detail::tiny_eigen_routine>("eig3", executor, info, A, detail::named_result("w", w),
-                                                        detail::named_result("V", V));
+    return detail::run_tiny<operation::eig3, detail::tiny_eigen_routine>(
+        executor, info, A, detail::updated_operand("w", w), detail::updated_operand("V", V));
   }
 }
 
@@ -78,8 +60,8 @@ status eig2(Executor executor, Matrix A, Values w, Vectors V, int* info) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_TINY_EIGEN(eig2, 2, A, w, V)
   {
-    return detail::run_tiny<detail::tiny_eigen_routine>("eig2", executor, info, A, detail::named_result("w", w),
-                                                        detail::named_result("V", V));
+    return detail::run_tiny<operation::eig2, detail::tiny_eigen_routine>(
+        executor, info, A, detail::updated_operand("w", w), detail::updated_operand("V", V));
   }
 }
 
@@ -89,9 +71,9 @@ status svd3(Executor executor, Matrix A, Left U, Values sigma, Right V, int* inf
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_TINY_SVD(svd3, 3, A, U, sigma, V)
   {
-    return detail::run_tiny<detail::tiny_svd_routine>("svd3", executor, info, A, detail::named_result("U", U),
-                                                      detail::named_result("sigma", sigma),
-                                                      detail::named_result("V", V));
+    return detail::run_tiny<operation::svd3, detail::tiny_svd_routine>(
+        executor, info, A, detail::updated_operand("U", U), detail::updated_operand("sigma", sigma),
+        detail::updated_operand("V", V));
   }
 }
 
@@ -101,9 +83,9 @@ status svd2(Executor executor, Matrix A, Left U, Values sigma, Right V, int* inf
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_TINY_SVD(svd2, 2, A, U, sigma, V)
   {
-    return detail::run_tiny<detail::tiny_svd_routine>("svd2", executor, info, A, detail::named_result("U", U),
-                                                      detail::named_result("sigma", sigma),
-                                                      detail::named_result("V", V));
+    return detail::run_tiny<operation::svd2, detail::tiny_svd_routine>(
+        executor, info, A, detail::updated_operand("U", U), detail::updated_operand("sigma", sigma),
+        detail::updated_operand("V", V));
   }
 }
 
@@ -113,8 +95,8 @@ status closest_rotation(Executor executor, Matrix A, Rotation R, int* info) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_CLOSEST_ROTATION(A, R)
   {
-    return detail::run_tiny<detail::tiny_rotation_routine>("closest_rotation", executor, info, A,
-                                                           detail::named_result("R", R));
+    return detail::run_tiny<operation::closest_rotation, detail::tiny_rotation_routine>(
+        executor, info, A, detail::updated_operand("R", R));
   }
 }
 

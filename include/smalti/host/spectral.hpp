@@ -4,7 +4,6 @@
 #include <smalti/host/cholesky.hpp>
 #include <smalti/lapack/gesvd.hpp>
 #include <smalti/lapack/syev.hpp>
-#include <smalti/tuning/orthogonal_planner.hpp>
 
 namespace smalti {
 namespace detail {
@@ -12,10 +11,13 @@ namespace detail {
 SMALTI_DETAIL_DEFINE_CALL(syev);
 SMALTI_DETAIL_DEFINE_CALL(gesvd);
 
-template <class Batch>
-void check_result(argument_check& check, const char* name, const Batch& X, int rows, int cols) {
-  check.output(name, X);
-  check.extents(name, X, rows, cols);
+/// Checks the thin factors of a singular value decomposition of A.
+template <class Matrices, class Left, class Values, class Right>
+void check_singular(argument_check& check, const Matrices& A, const Left& U, const Values& sigma, const Right& V) {
+  const int count = min(A.shape().rows(), A.shape().cols());
+  check.output("U", U, A.shape().rows(), count);
+  check.output("sigma", sigma, count, 1);
+  check.output("V", V, A.shape().cols(), count);
 }
 
 }  // namespace detail
@@ -30,16 +32,16 @@ status syev(Executor executor, Matrix A, Values w, Vectors V, int* info) {
     const auto values = detail::as_batch(w);
     const auto vectors = detail::as_batch(V);
     const int n = matrices.shape().rows();
-    detail::argument_check check("syev", matrices, values, vectors);
+    detail::argument_check check(operation::syev, matrices, values, vectors);
     check.input("A", matrices);
     check.square(matrices);
-    check_result(check, "w", values, n, 1);
-    check_result(check, "V", vectors, n, n);
+    check.output("w", values, n, 1);
+    check.output("V", vectors, n, n);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::householder, 0, detail::plan_eigen>(
-        executor, job(detail::syev_call{}, info, check.count()), detail::reads(matrices), detail::writes(values),
-        detail::writes(vectors));
+    return detail::run_advised<operation::syev>(executor, job(detail::syev_call{}, info, check.count()),
+                                                detail::reads(matrices), detail::writes(values),
+                                                detail::writes(vectors));
   }
 }
 
@@ -59,19 +61,14 @@ status gesvd(Executor executor, Matrix A, Left U, Values sigma, Right V, int* in
     const auto left = detail::as_batch(U);
     const auto values = detail::as_batch(sigma);
     const auto right = detail::as_batch(V);
-    const int m = matrices.shape().rows();
-    const int n = matrices.shape().cols();
-    const int k = detail::min(m, n);
-    detail::argument_check check("gesvd", matrices, left, values, right);
+    detail::argument_check check(operation::gesvd, matrices, left, values, right);
     check.input("A", matrices);
-    check_result(check, "U", left, m, k);
-    check_result(check, "sigma", values, k, 1);
-    check_result(check, "V", right, n, k);
+    check_singular(check, matrices, left, values, right);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_solver<detail::method::householder, 0, detail::plan_svd>(
-        executor, job(detail::gesvd_call{}, info, check.count()), detail::reads(matrices), detail::writes(left),
-        detail::writes(values), detail::writes(right));
+    return detail::run_advised<operation::gesvd>(executor, job(detail::gesvd_call{}, info, check.count()),
+                                                 detail::reads(matrices), detail::writes(left), detail::writes(values),
+                                                 detail::writes(right));
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace smalti::detail {
 
-inline constexpr int spread_threads = 256;
+inline constexpr int spread_threads = block_plan.threads;
 
 /// The threads of so many neighbouring blocks, as one scope. It has no barrier.
 struct neighbouring_blocks : scope_base {

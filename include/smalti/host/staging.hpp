@@ -6,47 +6,9 @@
 
 #include <smalti/blas/accumulator.hpp>
 #include <smalti/core/batch.hpp>
+#include <smalti/tuning/staging_layout.hpp>
 
 namespace smalti::detail {
-
-struct staging_layout {
-  int leading;  // From column to column
-  int stride;   // From item to item
-};
-
-/// The most accesses that meet in one bank when every grid of a warp reads the first slot of its own item.
-SMALTI_HOST_DEVICE constexpr int bank_conflicts(staging_layout at, int element_bytes, int grid_rows, int grid_cols) {
-  const int banks = 128 / element_bytes;  // Wide elements are served in as many passes, each for part of the warp.
-  int hits[32] = {};
-  int worst = 0;
-  for (int lane = 0; lane < banks; ++lane) {
-    const int offset =
-        lane % grid_rows + lane / grid_rows % grid_cols * at.leading + lane / (grid_rows * grid_cols) * at.stride;
-    worst = max(worst, ++hits[offset % banks]);
-  }
-  return worst;
-}
-
-/// The least padding with the fewest conflicts. It comes in whole 16-byte pieces, and only where it splits none.
-SMALTI_HOST_DEVICE constexpr staging_layout choose_layout(int rows, int cols, int element_bytes, int grid_rows,
-                                                          int grid_cols) {
-  const int piece = arch::widest_access / element_bytes;
-  const int column_pads = rows % piece == 0 && cols > 1 && grid_cols > 1 ? 4 : 0;
-  const bool is_tiny = rows * cols * element_bytes <= 64;  // Then padding would split every other sector.
-  const int item_pads = rows * cols % piece == 0 && !is_tiny ? 7 : 0;
-  if (cols == 1) grid_cols = 1;
-  staging_layout best{rows, rows * cols};
-  for (int c = 0; c <= column_pads && c * piece * 4 <= rows; ++c) {
-    for (int i = 0; i <= item_pads; ++i) {
-      const staging_layout other{rows + c * piece, (rows + c * piece) * cols + i * piece};
-      if (bank_conflicts(other, element_bytes, grid_rows, grid_cols) <
-          bank_conflicts(best, element_bytes, grid_rows, grid_cols)) {
-        best = other;
-      }
-    }
-  }
-  return best;
-}
 
 /// The view with its adjacent elements down the columns.
 template <class View>
@@ -71,7 +33,7 @@ class staging_area {
   static constexpr int piece = longest_run<T>(Items * size);
 
  public:
-  static constexpr int bytes = round_up<int>(Items * stride * sizeof(T), arch::widest_access);
+  static constexpr int bytes = staging_layout{leading, stride}.bytes(Items, sizeof(T));
 
   SMALTI_INLINE explicit staging_area(void* memory) : data_(static_cast<T*>(memory)) {}
 

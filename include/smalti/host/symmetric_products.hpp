@@ -14,12 +14,12 @@ auto as_triangles(Operand A) {
   return as_batch(A).template with_form<decltype(named_triangle(as_batch(A).shape()))::form>();
 }
 
-template <class Formula, class Executor, class T, class Left, class Right, class Result>
-status run_symmetric(const char* routine, Executor executor, T alpha, Left A, Right B, T beta, Result C) {
+template <operation Op, class Formula, class Executor, class T, class Left, class Right, class Result>
+status run_symmetric(Executor executor, T alpha, Left A, Right B, T beta, Result C) {
   if constexpr (Formula::updates_triangle) {
-    return run_product<Formula>({routine, "B", "C"}, executor, alpha, as_batch(A), as_batch(B), beta, as_triangles(C));
+    return run_product<Op, Formula>(executor, alpha, as_batch(A), as_batch(B), beta, as_triangles(C));
   } else {
-    return run_product<Formula>({routine, "B", "C"}, executor, alpha, as_triangles(A), as_batch(B), beta, as_batch(C));
+    return run_product<Op, Formula>(executor, alpha, as_triangles(A), as_batch(B), beta, as_batch(C));
   }
 }
 
@@ -31,7 +31,7 @@ status syrk(Executor executor, detail::scalar_for<Result> alpha, Matrix A, detai
   using Scope = detail::host;
   using formula = detail::formula<detail::product::rank_k>;
   SMALTI_DETAIL_REQUIRE_RANK_K(syrk, A, C)
-  { return detail::run_symmetric<formula>("syrk", executor, alpha, A, A, beta, C); }
+  { return detail::run_symmetric<operation::syrk, formula>(executor, alpha, A, A, beta, C); }
 }
 
 /// C = alpha A A^H + beta C.
@@ -42,7 +42,7 @@ status herk(Executor executor, detail::real_of<detail::scalar_for<Result>> alpha
   using T = detail::scalar_for<Result>;
   using formula = detail::hermitian_formula<detail::product::rank_k, T>;
   SMALTI_DETAIL_REQUIRE_RANK_K(herk, A, C)
-  { return detail::run_symmetric<formula>("herk", executor, T(alpha), A, A, T(beta), C); }
+  { return detail::run_symmetric<operation::herk, formula>(executor, T(alpha), A, A, T(beta), C); }
 }
 
 /// C = alpha A B^T + alpha B A^T + beta C.
@@ -52,7 +52,7 @@ status syr2k(Executor executor, detail::scalar_for<Result> alpha, Left A, Right 
   using Scope = detail::host;
   using formula = detail::formula<detail::product::rank_2k>;
   SMALTI_DETAIL_REQUIRE_RANK_2K(syr2k, A, B, C)
-  { return detail::run_symmetric<formula>("syr2k", executor, alpha, A, B, beta, C); }
+  { return detail::run_symmetric<operation::syr2k, formula>(executor, alpha, A, B, beta, C); }
 }
 
 /// C = alpha A B^H + conj(alpha) B A^H + beta C.
@@ -63,7 +63,7 @@ status her2k(Executor executor, detail::scalar_for<Result> alpha, Left A, Right 
   using T = detail::scalar_for<Result>;
   using formula = detail::hermitian_formula<detail::product::rank_2k, T>;
   SMALTI_DETAIL_REQUIRE_RANK_2K(her2k, A, B, C)
-  { return detail::run_symmetric<formula>("her2k", executor, alpha, A, B, T(beta), C); }
+  { return detail::run_symmetric<operation::her2k, formula>(executor, alpha, A, B, T(beta), C); }
 }
 
 /// C = alpha A B + beta C for a symmetric A.
@@ -73,7 +73,7 @@ status symm(Executor executor, detail::scalar_for<Result> alpha, Left A, Right B
   using Scope = detail::host;
   using formula = detail::formula<detail::product::symmetric>;
   SMALTI_DETAIL_REQUIRE_SYMMETRIC_PRODUCT(symm, A, B, C)
-  { return detail::run_symmetric<formula>("symm", executor, alpha, A, B, beta, C); }
+  { return detail::run_symmetric<operation::symm, formula>(executor, alpha, A, B, beta, C); }
 }
 
 /// C = alpha A B + beta C for a Hermitian A.
@@ -83,7 +83,7 @@ status hemm(Executor executor, detail::scalar_for<Result> alpha, Left A, Right B
   using Scope = detail::host;
   using formula = detail::hermitian_formula<detail::product::symmetric, detail::scalar_for<Result>>;
   SMALTI_DETAIL_REQUIRE_SYMMETRIC_PRODUCT(hemm, A, B, C)
-  { return detail::run_symmetric<formula>("hemm", executor, alpha, A, B, beta, C); }
+  { return detail::run_symmetric<operation::hemm, formula>(executor, alpha, A, B, beta, C); }
 }
 
 }  // namespace smalti

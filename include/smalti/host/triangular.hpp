@@ -4,7 +4,6 @@
 #include <smalti/blas/trsm.hpp>
 #include <smalti/host/arguments.hpp>
 #include <smalti/host/on_arrays.hpp>
-#include <smalti/tuning/sm90/matrix_vector.hpp>
 
 namespace smalti {
 namespace detail {
@@ -19,27 +18,27 @@ struct trsm_routine {
   }
 };
 
-template <class Executor, class T, class Matrix, class Sides>
-status run_trsm(const char* routine, const char* b_name, Executor executor, T alpha, Matrix A, Sides B) {
+template <operation Op, class Executor, class T, class Matrix, class Sides>
+status run_trsm(const char* b_name, Executor executor, T alpha, Matrix A, Sides B) {
   const bool is_read = alpha != T(0);
-  argument_check check(routine, A, B);
+  argument_check check(Op, A, B);
   check.input("A", A, is_read);
   check.system(A, b_name, B);
   if (check.ends_call()) return check.verdict();
 
   using matrix = typename Matrix::item;
-  using plans = planner<plan_substitution, method::substitution, matrix, static_sides<typename Sides::item>>;
+  using problem = static_problem<Op, matrix, static_sides<typename Sides::item>>;
   const auto work = job_on_arrays(trsm_routine<T>{alpha}, A, check.count());
   const auto triangle = reads(arrays_of(A), is_read);
   const auto sides = updates(B, is_read);
-  if constexpr (is_banded<matrix> && plans::plan.rows == 0) {
+  if constexpr (is_banded<matrix> && built_in_plan(problem::value, many_problems).rows == 0) {
     // However long a band is, one step has work for only so many members.
     const index_t width = index_t{triangle.batch.shape().rows()} * B.shape().cols();
-    if (width <= 16) return run_teams<lanes<8>, 128>(executor, work, triangle, sides);
-    if (width <= 128) return run_teams<warp, 128>(executor, work, triangle, sides);
-    return run_teams<block<256>, 256>(executor, work, triangle, sides);
+    if (width <= 16) return run_scopes<narrow_plan>(executor, work, triangle, sides);
+    if (width <= 128) return run_scopes<warp_plan>(executor, work, triangle, sides);
+    return run_scopes<block_plan>(executor, work, triangle, sides);
   } else {
-    return run_planned<plans>(executor, work, triangle, sides);
+    return run_problems<problem>(executor, work, triangle, sides);
   }
 }
 
@@ -50,7 +49,7 @@ template <class Executor, class Matrix, class Sides, detail::if_executor<Executo
 status trsm(Executor executor, detail::scalar_for<Sides> alpha, Matrix A, Sides B) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_TRIANGLE_AND_SIDES(trsm, A, B)
-  { return detail::run_trsm("trsm", "B", executor, alpha, detail::as_batch(A), detail::as_batch(B)); }
+  { return detail::run_trsm<operation::trsm>("B", executor, alpha, detail::as_batch(A), detail::as_batch(B)); }
 }
 
 /// Solves A y = x for each item, and overwrites x with y.
@@ -61,7 +60,7 @@ status trsv(Executor executor, Matrix A, Vector x) {
   SMALTI_DETAIL_REQUIRE_VECTOR(trsv, x)
   {
     const detail::scalar_for<Vector> one = 1;
-    return detail::run_trsm("trsv", "x", executor, one, detail::as_batch(A), detail::as_batch(x));
+    return detail::run_trsm<operation::trsv>("x", executor, one, detail::as_batch(A), detail::as_batch(x));
   }
 }
 

@@ -3,8 +3,7 @@
 
 #include <smalti/blas/trmm.hpp>
 #include <smalti/host/arguments.hpp>
-#include <smalti/host/run_batch.hpp>
-#include <smalti/tuning/sm90/matrix_vector.hpp>
+#include <smalti/host/run_advised.hpp>
 
 namespace smalti {
 namespace detail {
@@ -22,11 +21,11 @@ struct trmm_routine {
 template <class Executor, class T, class Matrix, class Sides>
 status run_trmm(Executor executor, T alpha, Matrix A, Sides B) {
   const bool is_read = alpha != T(0);
-  argument_check check("trmm", A, B);
+  argument_check check(operation::trmm, A, B);
   check.input("A", A, is_read);
   check.system(A, "B", B);
   if (check.ends_call()) return check.verdict();
-  return run_solver<method::substitution, static_sides<typename Sides::item>, plan_substitution>(
+  return run_advised<operation::trmm, static_sides<typename Sides::item>>(
       executor, job(trmm_routine<T>{alpha}, no_results, check.count()), reads(A, is_read), updates(B, is_read));
 }
 

@@ -17,6 +17,7 @@ struct simulator {
   schedule order = schedule::forward;
   unsigned seed = 0;   // Of schedule::random. The same seed gives the same run.
   bool checks = true;  // Whether to check memory accesses. Barriers and masks are always checked.
+  smalti::regime regime = smalti::regime::by_count;  // As in sm::device
 };
 
 namespace detail::sim {

@@ -11,6 +11,10 @@ enum class staging {
   all,
 };
 
+constexpr bool is_staged(staging staged, bool is_written) {
+  return staged == staging::all || (staged == staging::inputs && !is_written);
+}
+
 /// What a team keeps in shared memory of its own.
 enum class relaying {
   none,

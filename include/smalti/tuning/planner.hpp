@@ -51,34 +51,4 @@ constexpr batch_plan plan_solver(workload work) {
                 work);
 }
 
-/// For a product with an m x n result and a depth of k. No plan means that it needs panels.
-constexpr batch_plan plan_product(int m, int n, int k, int scalar_bytes) {
-  if (m < 1 || n < 1 || k < 1) return {};
-  const int size = max(max(m, n), k);
-  const auto entry = scalar_bytes > 4 ? look_up(sm90::product_f64, size) : look_up(sm90::product_f32, size);
-  return size <= entry.largest ? entry.plan : batch_plan{};
-}
-
-/// Up to so many products, the time is that of one. So each gets a block to itself, or if it is large several.
-inline constexpr int few_products = 256;
-inline constexpr int very_few_products = 32;
-
-/// For a few products that `usual` would serve in a full batch.
-constexpr batch_plan plan_few_products(int m, int n, batch_plan usual) {
-  const int size = min(m, n);
-  if (size <= 12) return usual;
-  return size <= 32 ? batch_plan{16, 8, 128, staging::inputs} : batch_plan{16, 16, 256, staging::inputs};
-}
-
-/// For a batch that fills the GPU. An extent that is `dynamic` counts as 64.
-constexpr panel_plan plan_panels(int m, int n, int scalar_bytes) {
-  const int size = m == dynamic || n == dynamic ? 64 : max(m, n);
-  return (scalar_bytes > 4 ? look_up(sm90::panel_f64, size) : look_up(sm90::panel_f32, size)).plan;
-}
-
-/// For a few products, whose small pieces spread over more multiprocessors.
-constexpr panel_plan plan_small_panels(int scalar_bytes) {
-  return scalar_bytes > 4 ? panel_plan{32, 32, 32, 2, 2, 3, 0} : panel_plan{32, 32, 32, 8, 16, 4, 0};
-}
-
 }  // namespace smalti::detail

@@ -1,6 +1,7 @@
 // One problem of a routine, as the queries and the planners see it.
 #pragma once
 
+#include <smalti/core/scalar.hpp>
 #include <smalti/tuning/operation.hpp>
 
 namespace smalti {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/tuning/planner.hpp>
+#include <smalti/tuning/regime.hpp>
 #include <smalti/tuning/sm90/products.hpp>
 
 namespace smalti::detail {
@@ -19,30 +20,59 @@ constexpr batch_plan plan_up_to(const measured<batch_plan> (&table)[Count], int 
   return size <= table[Count - 1].largest ? look_up(table, size).plan : batch_plan{};
 }
 
-/// With a team for each item. No plan means that the work needs panels.
+/// With a team for each item of a full batch. No plan means that the work needs panels.
 constexpr batch_plan plan_teams(product_work work) {
   if (min(min(work.rows, work.cols), work.depth) < 1) return {};
   const int size = max(max(work.rows, work.cols), work.depth);
+  const bool is_wide = work.scalar_bytes > 4;
   if (work.scalar_bytes > 8) return plan_up_to(sm90::product_c64, size);
-  if (work.terms == 0 || work.is_complex) return plan_product(work.rows, work.cols, work.depth, work.scalar_bytes);
-  if (work.scalar_bytes > 4)
-    return work.terms == 1 ? plan_up_to(sm90::syrk_f64, size) : plan_up_to(sm90::syr2k_f64, size);
+  if (work.terms == 0 || work.is_complex)
+    return is_wide ? plan_up_to(sm90::product_f64, size) : plan_up_to(sm90::product_f32, size);
+  if (is_wide) return work.terms == 1 ? plan_up_to(sm90::syrk_f64, size) : plan_up_to(sm90::syr2k_f64, size);
   return work.terms == 1 ? plan_up_to(sm90::syrk_f32, size) : plan_up_to(sm90::syr2k_f32, size);
 }
 
-/// For a batch that fills the GPU.
+/// For a batch that fills the GPU. An extent that is `dynamic` counts as 64.
 constexpr panel_plan plan_panels(product_work work) {
   if (work.is_complex) return work.scalar_bytes > 8 ? sm90::panel_c64 : sm90::panel_c32;
-  if (work.terms == 0) return plan_panels(work.rows, work.cols, work.scalar_bytes);
-  const bool is_one_piece = min(work.rows, work.cols) != dynamic && work.rows <= sm90::largest_triangle;
-  if (!is_one_piece) return plan_panels(dynamic, dynamic, work.scalar_bytes);
+  const bool is_static = min(work.rows, work.cols) != dynamic;
+  if (work.terms == 0 || !is_static || work.rows > sm90::largest_triangle) {
+    const int size = is_static && work.terms == 0 ? max(work.rows, work.cols) : 64;
+    return (work.scalar_bytes > 4 ? look_up(sm90::panel_f64, size) : look_up(sm90::panel_f32, size)).plan;
+  }
   if (work.scalar_bytes > 4) return look_up(sm90::triangle_panel_f64, work.rows).plan;
   return (work.terms == 1 ? look_up(sm90::syrk_panel_f32, work.rows) : look_up(sm90::syr2k_panel_f32, work.rows)).plan;
 }
 
 /// For a few products, whose small pieces spread over more multiprocessors.
 constexpr panel_plan plan_small_panels(product_work work) {
-  return work.is_complex ? sm90::small_complex_panel : plan_small_panels(work.scalar_bytes);
+  if (work.is_complex) return sm90::small_complex_panel;
+  return work.scalar_bytes > 4 ? panel_plan{32, 32, 32, 2, 2, 3, 0} : panel_plan{32, 32, 32, 8, 16, 4, 0};
+}
+
+/// Whether there are so few products that each gets several blocks, though a team could hold it.
+constexpr bool spreads_few(product_work work, index_t count) {
+  return count <= very_few_problems && min(work.rows, work.cols) > plan_small_panels(work).rows;
+}
+
+/// For `count` products. A few take the time of one, so each then gets a block to itself.
+constexpr batch_plan plan_teams(product_work work, index_t count) {
+  const batch_plan usual = plan_teams(work);
+  const int size = min(work.rows, work.cols);
+  if (usual.rows == 0 || count > few_problems || size <= 12) return usual;
+  if (spreads_few(work, count)) return {};
+  return size <= 32 ? batch_plan{16, 8, 128, staging::inputs} : batch_plan{16, 16, 256, staging::inputs};
+}
+
+constexpr index_t pieces_of(panel_plan plan, int rows, int cols) {
+  return ceil_div<index_t>(rows, plan.rows) * ceil_div<index_t>(cols, plan.cols);
+}
+
+/// For `count` results that are rows x cols at run time.
+constexpr bool takes_large_panels(product_work work, int rows, int cols, index_t count) {
+  constexpr index_t enough_blocks = 100;  // To occupy most multiprocessors
+  return plan_teams(work).rows == 0 && min(rows, cols) > plan_small_panels(work).rows &&
+         min(count, enough_blocks) * pieces_of(plan_panels(work), rows, cols) >= enough_blocks;
 }
 
 }  // namespace smalti::detail

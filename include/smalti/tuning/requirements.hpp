@@ -1,7 +1,8 @@
 // What a call needs, as constant expressions that the host can use to size a launch.
 #pragma once
 
-#include <smalti/tuning/operation.hpp>
+#include <smalti/scope/crew.hpp>
+#include <smalti/tuning/phases.hpp>
 
 namespace smalti {
 
@@ -29,15 +30,15 @@ SMALTI_INLINE constexpr placement place_all(phases all) {
 }
 
 template <class Scope>
-SMALTI_INLINE constexpr placement place_operation(operation op, int rows, int cols, int sides, int bytes) {
-  if (is_within(op, operation::eig2, operation::closest_rotation)) return {1, 1};
-  const phases all = phases_of(op, rows, cols, sides, bytes);
+SMALTI_INLINE constexpr placement place_operation(problem p) {
+  if (is_within(p.op, operation::eig2, operation::closest_rotation)) return {1, 1};
+  const phases all = phases_of(p);
   const placement where = place_all<Scope>(all);
-  if (where.in_registers() || (op != operation::posv && op != operation::gesv)) return where;
+  if (where.in_registers() || (p.op != operation::posv && p.op != operation::gesv)) return where;
 
   // A matrix that does not fit beside its right-hand sides is factored first.
-  const workload factor{all.work[0].kind, rows, rows, 0, bytes};
-  return place_all<Scope>({2, {factor, {method::substitution, rows, rows, cols, bytes}}});
+  const workload factor{all.work[0].kind, p.rows, p.rows, 0, p.scalar_bytes};
+  return place_all<Scope>({2, {factor, {method::substitution, p.rows, p.rows, p.sides, p.scalar_bytes}}});
 }
 
 /// Pivoted LDL^T names rows at run time, so its grid leaves the matrix in memory unless it is one thread.
@@ -61,21 +62,13 @@ SMALTI_INLINE constexpr int threads_for(index_t elements) {
 
 }  // namespace detail
 
-/// The needs of `op` on views. `rows` and `cols` are the extents of B in a solve, of the result in a product, and
-/// otherwise of the first operand. `cols` may be left out for a vector or a square matrix. `sides` counts the columns
-/// of B in gels and gelsy. Pass sm::dynamic for a run-time extent.
+/// The needs of `op` on views. The extents are those of problem_of.
 template <class T, class Scope, detail::if_scope<Scope> = 0>
 SMALTI_INLINE constexpr requirements requirements_of(operation op, Scope /*scope*/, int rows, int cols = 0,
-                                                     int sides = 1) {
-  using detail::is_within;
-  const bool is_square = is_within(op, operation::ger, operation::her2k) ||
-                         is_within(op, operation::set_identity, operation::symmetrize) ||
-                         (op >= operation::potrf && !detail::counts_sides(op));
-  if (cols == 0) cols = is_square ? rows : 1;
-  const bool is_static = rows != dynamic && cols != dynamic && sides != dynamic;
-
-  const detail::placement where =
-      is_static ? detail::place_operation<Scope>(op, rows, cols, sides, sizeof(T)) : detail::placement{};
+                                                     int sides = 0) {
+  const problem p = problem_of<T>(op, rows, cols, sides);
+  const bool is_static = detail::is_static(p);
+  const detail::placement where = is_static ? detail::place_operation<Scope>(p) : detail::placement{};
   const bool in_registers = detail::holds_registers(op, rows, where);
 
   const int scratch_bytes = Scope::is_block && detail::uses_scratch(op, where) ? detail::arch::block_scratch_bytes : 0;
@@ -84,8 +77,9 @@ SMALTI_INLINE constexpr requirements requirements_of(operation op, Scope /*scope
   constexpr int usual_block = 128;
   if (!is_static) return {scratch_bytes, 1, usual_block, false};
   if (where.in_registers()) return {scratch_bytes, 1, detail::arch::warp_size, in_registers};
-  const bool factors_too = op == operation::posv || op == operation::gesv;
-  return {scratch_bytes, 1, detail::threads_for(index_t{rows} * (index_t{cols} + (factors_too ? rows : 0))), false};
+  const bool changes_only_sides = p.sides != 0 && op < operation::potrf;
+  const index_t changed = index_t{rows} * (index_t{p.sides} + (changes_only_sides ? 0 : p.cols));
+  return {scratch_bytes, 1, detail::threads_for(changed), false};
 }
 
 }  // namespace smalti

@@ -60,7 +60,7 @@ SMALTI_INLINE constexpr view_census census_of(operation op) {
 
 /// The lanes that the table gives a call, or 0 for the whole block.
 template <operation Op, class... Arguments>
-SMALTI_INLINE constexpr int tuned_lanes(tuned /*scope*/) {
+SMALTI_INLINE constexpr int lanes_for(tuned /*scope*/) {
   constexpr view_census census = census_of<Arguments...>(Op);
   constexpr bool is_unpivoted = (is_same<bare<Arguments>, no_pivoting_t> || ...);
   constexpr operation op = !is_unpivoted           ? Op
@@ -71,7 +71,7 @@ SMALTI_INLINE constexpr int tuned_lanes(tuned /*scope*/) {
 }
 
 template <operation Op, class... Arguments, int Lanes>
-SMALTI_INLINE constexpr int tuned_lanes(tuned_as<Lanes> /*scope*/) {
+SMALTI_INLINE constexpr int lanes_for(tuned_as<Lanes> /*scope*/) {
   return Lanes;
 }
 
@@ -79,9 +79,9 @@ SMALTI_INLINE constexpr int tuned_lanes(tuned_as<Lanes> /*scope*/) {
 template <class Scope, class Model>
 using synced_like = conditional<Model::trailing_sync, Scope, unsynced<Scope>>;
 
-template <class Scope, operation Op, class Native, class... Arguments, int = tuned_lanes<Op>(Scope{})>
+template <class Scope, operation Op, class Native, class... Arguments, int = lanes_for<Op>(Scope{})>
 SMALTI_INLINE auto delegate(Scope scope, call_of<Op> /*call*/, Native native, Arguments&&... arguments) {
-  constexpr int count = tuned_lanes<Op, Arguments...>(Scope{});
+  constexpr int count = lanes_for<Op, Arguments...>(Scope{});
   if constexpr (count == 0) {
     return native(synced_like<block<>, Scope>{}, arguments...);
   } else {

@@ -1,9 +1,11 @@
 // Plans for the batched vector and entrywise calls, by the number of entries in an item.
 #pragma once
 
-#include <smalti/tuning/sm90.hpp>
+#include <smalti/tuning/planner.hpp>
+#include <smalti/tuning/staging_layout.hpp>
 
-namespace smalti::detail::sm90 {
+namespace smalti::detail {
+namespace sm90 {
 
 // A reduction of two vectors is quickest when each lane loads a few elements itself. All other calls gain by staging:
 // writes need whole sectors, and one vector has too few bytes to pay for the shuffles of so many lanes.
@@ -55,4 +57,17 @@ inline constexpr measured<batch_plan> entries_f64[] = {
 };
 // clang-format on
 
-}  // namespace smalti::detail::sm90
+}  // namespace sm90
+
+/// No plan means that the size is not known until run time.
+constexpr batch_plan plan_entries(index_t entries, int scalar_bytes, bool folds_a_pair) {
+  if (entries == dynamic) return {};
+  const int size = static_cast<int>(min<index_t>(entries, 1 << 20)) * (scalar_bytes > 8 ? 2 : 1);
+  const auto singles = folds_a_pair ? look_up(sm90::pair_fold_f32, size) : look_up(sm90::entries_f32, size);
+  const auto doubles = folds_a_pair ? look_up(sm90::pair_fold_f64, size) : look_up(sm90::entries_f64, size);
+  batch_plan plan = (scalar_bytes > 4 ? doubles : singles).plan;
+  if (entries > default_shared_bytes) plan.staged = staging::none;  // The layout of so large an item could overflow.
+  return plan;
+}
+
+}  // namespace smalti::detail
