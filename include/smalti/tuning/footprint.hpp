@@ -66,7 +66,8 @@ constexpr operand_shapes operands_of(problem p) {
 /// The bytes of one problem's operands, each rounded up to the widest access.
 constexpr int operand_bytes(problem p) {
   int bytes = 0;
-  for (const operand_shape X : operands_of(p).each) {
+  const operand_shapes operands = operands_of(p);
+  for (const operand_shape X : operands.each) {
     bytes += round_up(X.rows * X.cols * X.element_bytes, int{arch::widest_access});
   }
   return bytes;
@@ -84,7 +85,8 @@ constexpr int relay_bytes_of(problem p, batch_plan plan) {
 constexpr int shared_bytes_of(problem p, batch_plan plan) {
   const int relays = plan.threads / plan.rows * relay_bytes_of(p, plan);
   int bytes = relays;
-  for (const operand_shape X : operands_of(p).each) {
+  const operand_shapes operands = operands_of(p);
+  for (const operand_shape X : operands.each) {
     if (!is_staged(plan.staged, X.is_written) || X.rows <= 0 || X.cols <= 0) continue;
     if (index_t{X.rows} * X.cols > default_shared_bytes) return relays;
     const staging_layout layout = choose_layout(X.rows, X.cols, X.element_bytes, plan.rows, plan.cols);
