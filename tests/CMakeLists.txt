@@ -39,7 +39,7 @@ if(SMALTI_TEST_FILES)
 endif()
 
 set(kernel_sources ${test_sources})
-list(FILTER kernel_sources EXCLUDE REGEX "^(tools/|interop/eigen|tuning/placement)")
+list(FILTER kernel_sources EXCLUDE REGEX "^(tools/|interop/eigen|tuning/(placement|advisor|table))")
 smalti_kernel_sources(${kernel_sources})
 
 smalti_add_test_program(smalti_tests ${support_sources} ${test_sources})

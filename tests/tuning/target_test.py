@@ -1,0 +1,117 @@
+"""SMALTI_TARGET_SM and SMALTI_TUNING_TABLE, from a command line and from CMake."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+CXX = os.environ.get("CXX", "g++")
+NVCC = os.environ.get("SMALTI_NVCC", "")
+TABLE = HERE / "format_1.table"
+
+PREAMBLE = """
+#include <smalti/tuning/advisor.hpp>
+namespace sm = smalti;
+constexpr auto posv = sm::problem_of<float>(sm::operation::posv, 5);
+"""
+
+CONSUMER = """
+cmake_minimum_required(VERSION 3.22)
+project(consumer CXX)
+set(SMALTI_SIMULATOR OFF)
+add_subdirectory("{root}" smalti)
+file(WRITE ${{CMAKE_BINARY_DIR}}/empty.cpp "")
+function(consumer name)
+  add_library(${{name}} ${{CMAKE_BINARY_DIR}}/empty.cpp)
+  target_link_libraries(${{name}} smalti::smalti)
+  set_property(TARGET ${{name}} PROPERTY CUDA_ARCHITECTURES ${{ARGN}})
+  file(GENERATE OUTPUT ${{name}}.txt CONTENT "$<TARGET_PROPERTY:${{name}},COMPILE_DEFINITIONS>")
+endfunction()
+consumer(one 90a-real)
+consumer(several 120 86-virtual 100f)
+consumer(unknown native)
+consumer(pinned 80 90)
+set_property(TARGET pinned PROPERTY SMALTI_TARGET_SM 90)
+"""
+
+
+class Target(unittest.TestCase):
+    def setUp(self):
+        self.directory = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def errors(self, source, *flags, compiler=(CXX, "-fsyntax-only")):
+        (self.directory / "use.cpp").write_text(PREAMBLE + source)
+        command = [*compiler, "-std=c++17", f"-I{ROOT}/include", *flags, "use.cpp"]
+        result = subprocess.run(command, cwd=self.directory, capture_output=True, text=True, check=False)
+        return [line for line in result.stderr.splitlines() if "error" in line]
+
+    def with_table(self, table, sm, source=""):
+        return self.errors(source, f"-DSMALTI_TARGET_SM={sm}", f'-DSMALTI_TUNING_TABLE="{table}"')
+
+    def expect_only(self, errors, message):
+        self.assertEqual(len(errors), 1, errors)
+        self.assertIn(message, errors[0])
+
+    def test_a_table_in_format_1_opens_whole(self):
+        source = """
+        static_assert(sm::tuned_lanes(posv) == 4 && sm::advise(posv).lanes == 8 && sm::advise(posv, 1).lanes == 32);
+        constexpr auto gemm = sm::problem_of<double>(sm::operation::gemm, 9);
+        static_assert(sm::advise(gemm).block_threads == 32);
+        static_assert(sm::advise(gemm, sm::regime::full, sm::libraries::with_nvidia).block_threads == 64);
+        static_assert(sm::advise(sm::problem_of<float>(sm::operation::ldlt, 20), 1).shared_bytes >= 20 * 21 / 2 * 4);
+        """
+        self.assertEqual(self.with_table(TABLE, 86, source), [])
+
+    def test_a_table_of_another_architecture_or_a_later_format_is_refused(self):
+        self.expect_only(self.with_table(TABLE, 90), "was measured on another architecture")
+        later = self.directory / "later.table"
+        later.write_text(TABLE.read_text().replace("BEGIN(1,", "BEGIN(2,"))
+        self.expect_only(self.with_table(later, 86), "format of a later release")
+
+    def test_an_unmeasured_architecture_keeps_the_block_and_the_built_in_plans(self):
+        source = """
+        constexpr auto usual = sm::problem_of<float>(sm::operation::posv, 6);
+        static_assert(sm::target_sm() == 80 && sm::tuned_lanes(usual) == 0 && sm::advise(usual).measured_size == 0);
+        """
+        self.assertEqual(self.errors(source, "-DSMALTI_TARGET_SM=80"), [])
+
+    def test_a_host_compiler_does_not_guess(self):
+        self.expect_only(self.errors("auto plan = sm::advise(posv);"), "Define SMALTI_TARGET_SM")
+        self.expect_only(self.errors("", "-DSMALTI_TARGET_SM=900"), "such as 90 for sm_90")
+
+    @unittest.skipUnless(NVCC, "SMALTI_NVCC names no compiler.")
+    def test_the_host_and_every_architecture_of_a_build_agree(self):
+        nvcc = (NVCC, "-x", "cu", "-c", "-gencode=arch=compute_90,code=sm_90", "-gencode=arch=compute_80,code=sm_80")
+        self.assertEqual(self.errors("static_assert(sm::target_sm() == 80);", compiler=nvcc), [])
+        self.assertEqual(
+            self.errors("static_assert(sm::target_sm() == 90);", "-DSMALTI_TARGET_SM=90", compiler=nvcc), []
+        )
+
+    def configure(self, *options):
+        (self.directory / "CMakeLists.txt").write_text(CONSUMER.format(root=ROOT.as_posix()))
+        command = ["cmake", "-S", ".", "-B", "build", *options]
+        return subprocess.run(command, cwd=self.directory, capture_output=True, text=True, check=False)
+
+    def definitions(self, target):
+        return set(filter(None, (self.directory / f"build/{target}.txt").read_text().split(";")))
+
+    def test_cmake_derives_the_target_from_each_consumer(self):
+        self.assertEqual(self.configure().stderr, "")
+        self.assertEqual(self.definitions("one"), {"SMALTI_TARGET_SM=90"})
+        self.assertEqual(self.definitions("several"), {"SMALTI_TARGET_SM=86"})
+        self.assertEqual(self.definitions("pinned"), {"SMALTI_TARGET_SM=90"})
+        self.assertEqual(self.definitions("unknown"), set())
+
+    def test_cmake_passes_on_a_chosen_target_and_table(self):
+        self.assertIn("does not exist", " ".join(self.configure("-DSMALTI_TUNING_TABLE=my gpu.table").stderr.split()))
+        table = self.directory / "my gpu.table"
+        table.write_text(TABLE.read_text())
+        self.assertEqual(self.configure("-DSMALTI_TARGET_SM=86").stderr, "")
+        self.assertEqual(self.definitions("one"), {"SMALTI_TARGET_SM=86", f'SMALTI_TUNING_TABLE="{table.resolve()}"'})
+
+
+if __name__ == "__main__":
+    unittest.main()
