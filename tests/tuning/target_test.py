@@ -40,7 +40,9 @@ set_property(TARGET pinned PROPERTY SMALTI_TARGET_SM 90)
 
 class Target(unittest.TestCase):
     def setUp(self):
-        self.directory = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        directory = tempfile.TemporaryDirectory()
+        self.addCleanup(directory.cleanup)
+        self.directory = Path(directory.name)
 
     def errors(self, source, *flags, compiler=(CXX, "-fsyntax-only")):
         (self.directory / "use.cpp").write_text(PREAMBLE + source)
