@@ -56,6 +56,16 @@ class stream_gate {
   std::atomic<bool> open_{false};
 };
 
+cudaDeviceProp gpu_properties() {
+  int gpu = 0;
+  if (const cudaError_t error = cudaGetDevice(&gpu); error != cudaSuccess) {
+    throw std::runtime_error(fmt::format("found no usable NVIDIA GPU ({}).", cudaGetErrorString(error)));
+  }
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, gpu));
+  return properties;
+}
+
 }  // namespace
 
 void check(cudaError_t error) {
@@ -67,14 +77,11 @@ bool recover() {
   return cudaDeviceSynchronize() == cudaSuccess;
 }
 
-std::string gpu_name() {
-  int gpu = 0;
-  if (const cudaError_t error = cudaGetDevice(&gpu); error != cudaSuccess) {
-    throw std::runtime_error(fmt::format("found no usable NVIDIA GPU ({}).", cudaGetErrorString(error)));
-  }
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, gpu));
-  return properties.name;
+std::string gpu_name() { return gpu_properties().name; }
+
+int gpu_sm() {
+  const cudaDeviceProp properties = gpu_properties();
+  return 10 * properties.major + properties.minor;
 }
 
 void device_buffer::reserve(std::size_t bytes) {
@@ -99,7 +106,7 @@ void copy_on_device(void* to, const void* from, std::size_t bytes) {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice));
 }
 
-double median_ns(int repeats, const std::function<void()>& restore, const std::function<void()>& work) {
+std::vector<double> sorted_ns(int repeats, const std::function<void()>& restore, const std::function<void()>& work) {
   struct interval {
     event start, stop;
   };
@@ -118,7 +125,11 @@ double median_ns(int repeats, const std::function<void()>& restore, const std::f
   std::transform(runs.begin(), runs.end(), times.begin(),
                  [](const interval& run) { return run.stop.ns_since(run.start); });
   std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
+  return times;
+}
+
+double median_ns(int repeats, const std::function<void()>& restore, const std::function<void()>& work) {
+  return sorted_ns(repeats, restore, work)[repeats / 2];
 }
 
 double copy_rate() {

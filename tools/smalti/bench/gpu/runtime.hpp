@@ -19,6 +19,9 @@ bool recover();
 /// The name of the current GPU. Throws if there is none.
 std::string gpu_name();
 
+/// Its architecture, such as 90.
+int gpu_sm();
+
 /// Device memory that only grows.
 class device_buffer {
  public:
@@ -55,7 +58,9 @@ class device_buffer {
 
 void copy_on_device(void* to, const void* from, std::size_t bytes);
 
-/// The median GPU time of `work` in nanoseconds. `restore` runs untimed before each launch.
+/// The GPU times of `work` in nanoseconds, in ascending order. `restore` runs untimed before each launch.
+std::vector<double> sorted_ns(int repeats, const std::function<void()>& restore, const std::function<void()>& work);
+
 double median_ns(int repeats, const std::function<void()>& restore, const std::function<void()>& work);
 
 /// The bytes read plus the bytes written, per nanosecond, by a copy of 256 MiB.
