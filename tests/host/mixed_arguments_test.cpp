@@ -119,17 +119,5 @@ TEST_P(MixedArguments, ALoadedViewIsFreeAtOnce) {
   EXPECT_EQ(data.read(), values);
 }
 
-TEST(Panels, EveryLayoutFitsTheSharedMemoryOfTheSmallestGpu) {
-  const auto A = sm::batch(sm::matrix<96, 96, sm::layout::row_major>(static_cast<double*>(nullptr)), 1);
-  const auto B = sm::batch(sm::matrix<96, 96>(static_cast<double*>(nullptr)), 1);
-  const auto bytes = [](auto left, auto right) {
-    using call =
-        sm::detail::product_call<sm::detail::general_product, decltype(left), decltype(right), decltype(right)>;
-    return call{1, 1.0, left, right, 0.0, right}.template panels<false>().shared_bytes;
-  };
-  EXPECT_LE(bytes(A, B), 64 * 1024);
-  EXPECT_LE(bytes(A, A), 64 * 1024);
-}
-
 }  // namespace
 }  // namespace support

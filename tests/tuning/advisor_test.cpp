@@ -123,6 +123,17 @@ TEST(Advisor, SaysWhatLargeProblemsLaunch) {
   CHECK(axpy, 70000, 0, 0, 1, V(70000), V(70000));
 }
 
+TEST(Panels, EveryLayoutFitsTheSharedMemoryOfTheSmallestGpu) {
+  double element = 0;
+  const auto A = sm::batch(sm::matrix<96, 96, sm::layout::row_major>(&element), 1);
+  const auto B = sm::batch(sm::matrix<96, 96>(&element), 1);
+  sm::launch_config launched{};
+  ASSERT_TRUE(sm::gemm(recorder{&launched, sm::regime::full}, 1, A, B, 0, B).ok());
+  EXPECT_LE(launched.shared_bytes, 64 * 1024);
+  ASSERT_TRUE(sm::gemm(recorder{&launched, sm::regime::full}, 1, A, A, 0, A).ok());
+  EXPECT_LE(launched.shared_bytes, 64 * 1024);
+}
+
 TEST(Advisor, SaysWhatTheOtherFactorisationsLaunch) {
   using T = sm::complex<float>;
   CHECK(potrs, 7, 0, 3, M(7), M(7, 3));
