@@ -6,9 +6,9 @@
 
 namespace smalti {
 
-#define SMALTI_DETAIL_REQUIRE_SCAL(Alpha, x) \
-  SMALTI_DETAIL_REQUIRE_INPUT(scal, x)       \
-  SMALTI_DETAIL_REQUIRE_TARGET(scal, x)      \
+#define SMALTI_DETAIL_REQUIRE_SCAL(Alpha, x)      \
+  SMALTI_DETAIL_REQUIRE_INPUT(scal, x)            \
+  SMALTI_DETAIL_REQUIRE_WRITABLE_ENTRIES(scal, x) \
   SMALTI_DETAIL_REQUIRE_MULTIPLIER(scal, alpha, Alpha, x)
 
 #define SMALTI_DETAIL_REQUIRE_AXPY(routine, x, y) \

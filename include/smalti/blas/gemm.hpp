@@ -23,10 +23,9 @@ namespace smalti {
   SMALTI_DETAIL_REQUIRE_FACTORS(routine, A, B, C)       \
   SMALTI_DETAIL_REQUIRE_GENERAL(routine, A)
 
-#define SMALTI_DETAIL_REQUIRE_SYMMETRIC_OPERAND(routine, X)                                        \
-  SMALTI_DETAIL_REQUIRE_SQUARE(routine, X)                                                         \
-  SMALTI_DETAIL_REQUIRE(routine, (SMALTI_DETAIL_VIEW(X)::form & detail::form::unit_diagonal) == 0, \
-                        #X " is symmetric, and its diagonal is used. Remove sm::unit_diagonal.")
+#define SMALTI_DETAIL_REQUIRE_SYMMETRIC_OPERAND(routine, X) \
+  SMALTI_DETAIL_REQUIRE_SQUARE(routine, X)                  \
+  SMALTI_DETAIL_REQUIRE_NO_UNIT_DIAGONAL(routine, X, #X " is symmetric, and its diagonal is used.")
 
 /// C = alpha A B + beta C. Returns 0, or -i if the extents of argument i do not fit.
 template <class Scope, class Left, class Right, class Result, detail::if_scope<Scope> = 0>

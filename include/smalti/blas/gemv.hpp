@@ -117,8 +117,8 @@ SMALTI_INLINE int multiply_vector(Scope scope, T alpha, Matrix A, X x, T beta, Y
 
 #define SMALTI_DETAIL_REQUIRE_VECTOR_PRODUCT(routine, A, x, y) \
   SMALTI_DETAIL_REQUIRE_MATRIX_AND_VECTOR(routine, A, x)       \
-  SMALTI_DETAIL_REQUIRE_MATRIX_AND_VECTOR(routine, A, y)       \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, y)                     \
+  SMALTI_DETAIL_REQUIRE_VECTOR_BESIDE(routine, A, y)           \
+  SMALTI_DETAIL_REQUIRE_WRITABLE(routine, y)                   \
   SMALTI_DETAIL_REQUIRE_ALIKE(routine, x, y)                   \
   SMALTI_DETAIL_REQUIRE_MATCH(routine, x, rows, A, cols)       \
   SMALTI_DETAIL_REQUIRE_MATCH(routine, y, rows, A, rows)
@@ -134,7 +134,7 @@ SMALTI_INLINE int multiply_vector(Scope scope, T alpha, Matrix A, X x, T beta, Y
 
 #define SMALTI_DETAIL_REQUIRE_TRMV(A, x)               \
   SMALTI_DETAIL_REQUIRE_TRIANGLE_AND_SIDES(trmv, A, x) \
-  SMALTI_DETAIL_REQUIRE_MATRIX_AND_VECTOR(trmv, A, x)
+  SMALTI_DETAIL_REQUIRE_VECTOR_BESIDE(trmv, A, x)
 
 /// y = alpha A x + beta y. What A does not store counts as zero. Returns 0, or -i if the extents of argument i do not
 /// fit.

@@ -80,14 +80,13 @@ SMALTI_INLINE int rank_update(Scope scope, T alpha, X x, Y y, Matrix A) {
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_RANK_UPDATE(routine, x, y, A)                                              \
-  SMALTI_DETAIL_REQUIRE_MATRIX_AND_VECTOR(routine, A, x)                                                 \
-  SMALTI_DETAIL_REQUIRE_MATRIX_AND_VECTOR(routine, A, y)                                                 \
-  SMALTI_DETAIL_REQUIRE(routine, SMALTI_DETAIL_VIEW(A)::is_writable,                                     \
-                        "A is overwritten, so it cannot be const. Make it from a pointer to non-const.") \
-  SMALTI_DETAIL_REQUIRE_ALIKE(routine, x, y)                                                             \
-  SMALTI_DETAIL_REQUIRE_OWN_DIAGONAL(routine, A)                                                         \
-  SMALTI_DETAIL_REQUIRE_MATCH(routine, x, rows, A, rows)                                                 \
+#define SMALTI_DETAIL_REQUIRE_RANK_UPDATE(routine, x, y, A) \
+  SMALTI_DETAIL_REQUIRE_MATRIX_AND_VECTOR(routine, A, x)    \
+  SMALTI_DETAIL_REQUIRE_VECTOR_BESIDE(routine, A, y)        \
+  SMALTI_DETAIL_REQUIRE_WRITABLE(routine, A)                \
+  SMALTI_DETAIL_REQUIRE_ALIKE(routine, x, y)                \
+  SMALTI_DETAIL_REQUIRE_OWN_DIAGONAL(routine, A)            \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, x, rows, A, rows)    \
   SMALTI_DETAIL_REQUIRE_MATCH(routine, y, rows, A, cols)
 
 #define SMALTI_DETAIL_REQUIRE_GER(x, y, A)        \

@@ -3,7 +3,9 @@
 //   SMALTI_DETAIL_REQUIRE_OUTPUT(potrf, A)
 //   SMALTI_DETAIL_REQUIRE_SQUARE(potrf, A) { return ...; }
 //
-// They are macros because a static_assert can name the routine and the operand only in a literal.
+// They are macros because a static_assert can name the routine and the operand only in a literal. So every file
+// that includes a routine parses its checks, and there are over a thousand. The common ones are therefore made of
+// variable templates, which cost a compiler far less to parse than the members of a dependent type do.
 #pragma once
 
 #include <smalti/scope/hold.hpp>
@@ -41,28 +43,43 @@ inline constexpr bool may_mix = (!A::is_tile || B::is_static) && (!B::is_tile ||
 template <class View>
 inline constexpr bool is_general = (View::form & (form::triangle | form::unit_diagonal)) == 0;
 
-/// What a routine asks of an operand. Each includes those before it.
-enum operand_needs { any_storage, dense_storage, writable_storage };
-
-/// The number of the first rule of SMALTI_DETAIL_REQUIRE_AS that an argument breaks, or 0.
+/// How many of the rules in SMALTI_DETAIL_REQUIRE_RULES an argument keeps, before the first that it breaks.
 template <class Scope, class T>
-SMALTI_INLINE constexpr int operand_fault(operand_needs needs) {
+SMALTI_INLINE constexpr int count_rules_kept() {
   using view = view_for<T>;
   if constexpr (!takes<Scope, T>) {
-    return 1;
+    return 0;
   } else {
-    return !scalar_traits<typename view::scalar>::supported  ? 2
-           : !belongs_to<Scope, view>()                      ? 3
-           : needs >= dense_storage && is_compact<view>      ? 4
-           : needs >= writable_storage && !view::is_writable ? 5
-                                                             : 0;
+    return !scalar_traits<typename view::scalar>::supported ? 1
+           : !belongs_to<Scope, view>()                     ? 2
+           : is_compact<view>                               ? 3
+           : !view::is_writable                             ? 4
+                                                            : 5;
   }
 }
 
+// What the checks ask about the type of an argument.
+
+template <class Scope, class T>
+inline constexpr int rules_kept = count_rules_kept<Scope, T>();
 template <class X, class Y>
-inline constexpr int pair_fault = !is_same<scalar_for<X>, scalar_for<Y>> ? 1
-                                  : !may_mix<view_for<X>, view_for<Y>>   ? 2
-                                                                         : 0;
+inline constexpr bool scalars_differ = !is_same<scalar_for<X>, scalar_for<Y>>;
+template <class X, class Y>
+inline constexpr bool are_unlike = scalars_differ<X, Y> || !may_mix<view_for<X>, view_for<Y>>;
+template <class T>
+inline constexpr bool holds_complex = is_complex<scalar_for<T>>;
+template <class T>
+inline constexpr bool is_read_only = !view_for<T>::is_writable;
+template <class T>
+inline constexpr bool is_a_tile = view_for<T>::is_tile;
+template <class T>
+inline constexpr bool is_partial = !is_general<view_for<T>>;
+template <class T>
+inline constexpr bool hides_diagonal = (view_for<T>::form & form::unit_diagonal) != 0;
+template <class T>
+inline constexpr int rows_for = view_for<T>::static_rows;
+template <class T>
+inline constexpr int cols_for = view_for<T>::static_cols;
 
 }  // namespace smalti::detail
 
@@ -74,41 +91,62 @@ inline constexpr int pair_fault = !is_same<scalar_for<X>, scalar_for<Y>> ? 1
     return {};                                                 \
   } else
 
-// Every file that includes a routine parses its checks. So the commonest ones are decided in one short expression.
-#define SMALTI_DETAIL_REQUIRE_AS(routine, X, needs)                                                                    \
-  if constexpr (detail::operand_fault<Scope, decltype(X)>(detail::needs) != 0) {                                       \
-    constexpr int fault = detail::operand_fault<Scope, decltype(X)>(detail::needs);                                    \
-    static_assert(fault != 1, "smalti::" #routine ": " #X                                                              \
-                              " must be a view, a tile (in a kernel) or a batch (from the host). Wrap a pointer in "   \
-                              "sm::matrix or sm::vector.");                                                            \
-    static_assert(fault != 2,                                                                                          \
-                  "smalti::" #routine ": " #X " must hold float or double, real or complex. Convert the data first."); \
-    static_assert(fault != 3, "smalti::" #routine ": " #X                                                              \
-                              " is a tile of another scope. Make the call with the scope that loaded it.");            \
-    static_assert(fault != 4,                                                                                          \
-                  "smalti::" #routine ": " #X " cannot be banded or packed. Pass a dense view, from sm::matrix.");     \
-    static_assert(fault != 5, "smalti::" #routine ": " #X                                                              \
-                              " is overwritten, so it cannot be const. Make it from a pointer to non-const.");         \
-    return {};                                                                                                         \
+/// The same for a fault of the operand X, which it states only once: the assertion just has to depend on X.
+#define SMALTI_DETAIL_REFUSE(routine, X, fault, remedy)         \
+  if constexpr (fault) {                                        \
+    static_assert(!sizeof(X), "smalti::" #routine ": " remedy); \
+    return {};                                                  \
   } else
 
-#define SMALTI_DETAIL_REQUIRE_OPERAND(routine, X) SMALTI_DETAIL_REQUIRE_AS(routine, X, any_storage)
-#define SMALTI_DETAIL_REQUIRE_INPUT(routine, X) SMALTI_DETAIL_REQUIRE_AS(routine, X, dense_storage)
-#define SMALTI_DETAIL_REQUIRE_OUTPUT(routine, X) SMALTI_DETAIL_REQUIRE_AS(routine, X, writable_storage)
+/// The first `count` rules for an operand. Those past the third come as `more` assertions.
+#define SMALTI_DETAIL_REQUIRE_RULES(routine, X, count, more)                                                           \
+  if constexpr (detail::rules_kept<Scope, decltype(X)> < (count)) {                                                    \
+    constexpr int kept = detail::rules_kept<Scope, decltype(X)>;                                                       \
+    static_assert(kept != 0, "smalti::" #routine ": " #X                                                               \
+                             " must be a view, a tile (in a kernel) or a batch (from the host). Wrap a pointer in "    \
+                             "sm::matrix or sm::vector.");                                                             \
+    static_assert(kept != 1,                                                                                           \
+                  "smalti::" #routine ": " #X " must hold float or double, real or complex. Convert the data first."); \
+    static_assert(kept != 2, "smalti::" #routine ": " #X                                                               \
+                             " is a tile of another scope. Make the call with the scope that loaded it.");             \
+    more return {};                                                                                                    \
+  } else
+
+#define SMALTI_DETAIL_ASSERT_DENSE(routine, X) \
+  static_assert(kept != 3,                     \
+                "smalti::" #routine ": " #X " cannot be banded or packed. Pass a dense view, from sm::matrix.");
+
+#define SMALTI_DETAIL_ASSERT_WRITABLE(routine, X)      \
+  static_assert(kept != 4, "smalti::" #routine ": " #X \
+                           " is overwritten, so it cannot be const. Make it from a pointer to non-const.");
+
+#define SMALTI_DETAIL_REQUIRE_OPERAND(routine, X) SMALTI_DETAIL_REQUIRE_RULES(routine, X, 3, )
+
+#define SMALTI_DETAIL_REQUIRE_INPUT(routine, X) \
+  SMALTI_DETAIL_REQUIRE_RULES(routine, X, 4, SMALTI_DETAIL_ASSERT_DENSE(routine, X))
+
+#define SMALTI_DETAIL_REQUIRE_OUTPUT(routine, X) \
+  SMALTI_DETAIL_REQUIRE_RULES(routine, X, 5,     \
+                              SMALTI_DETAIL_ASSERT_DENSE(routine, X) SMALTI_DETAIL_ASSERT_WRITABLE(routine, X))
+
+/// For an operand that has passed as an input.
+#define SMALTI_DETAIL_REQUIRE_WRITABLE(routine, X)                    \
+  SMALTI_DETAIL_REFUSE(routine, X, detail::is_read_only<decltype(X)>, \
+                       #X " is overwritten, so it cannot be const. Make it from a pointer to non-const.")
 
 #define SMALTI_DETAIL_REQUIRE_ALIKE(routine, X, Y)                                                                 \
-  if constexpr (detail::pair_fault<decltype(X), decltype(Y)> != 0) {                                               \
-    constexpr int fault = detail::pair_fault<decltype(X), decltype(Y)>;                                            \
-    static_assert(fault != 1,                                                                                      \
+  if constexpr (detail::are_unlike<decltype(X), decltype(Y)>) {                                                    \
+    constexpr bool by_type = detail::scalars_differ<decltype(X), decltype(Y)>;                                     \
+    static_assert(!by_type,                                                                                        \
                   "smalti::" #routine ": " #X " and " #Y " must hold the same scalar type. Convert one of them."); \
-    static_assert(fault != 2, "smalti::" #routine ": beside a tile, " #X " and " #Y                                \
-                              " must have static sizes. Use sm::matrix<R, C>(p).");                                \
+    static_assert(by_type, "smalti::" #routine ": beside a tile, " #X " and " #Y                                   \
+                           " must have static sizes. Use sm::matrix<R, C>(p).");                                   \
     return {};                                                                                                     \
   } else
 
-#define SMALTI_DETAIL_REQUIRE_REAL(routine, X)                                         \
-  SMALTI_DETAIL_REQUIRE(routine, !detail::is_complex<detail::scalar_for<decltype(X)>>, \
-                        #X " must be real. This routine has no complex form.")
+#define SMALTI_DETAIL_REQUIRE_REAL(routine, X)                         \
+  SMALTI_DETAIL_REFUSE(routine, X, detail::holds_complex<decltype(X)>, \
+                       #X " must be real. This routine has no complex form.")
 
 #define SMALTI_DETAIL_REQUIRE_REAL_OF(routine, X, Y)                                                                 \
   SMALTI_DETAIL_REQUIRE(                                                                                             \
@@ -116,25 +154,28 @@ inline constexpr int pair_fault = !is_same<scalar_for<X>, scalar_for<Y>> ? 1
       #X " must hold real numbers of the precision of " #Y ". Convert it.")
 
 #define SMALTI_DETAIL_REQUIRE_VIEW(routine, X) \
-  SMALTI_DETAIL_REQUIRE(routine, !SMALTI_DETAIL_VIEW(X)::is_tile, #X " cannot be a tile. Store it, and pass the view.")
+  SMALTI_DETAIL_REFUSE(routine, X, detail::is_a_tile<decltype(X)>, #X " cannot be a tile. Store it, and pass the view.")
 
-#define SMALTI_DETAIL_REQUIRE_MATCH(routine, X, x_side, Y, y_side)                                                \
-  SMALTI_DETAIL_REQUIRE(                                                                                          \
-      routine, detail::may_equal(SMALTI_DETAIL_VIEW(X)::static_##x_side, SMALTI_DETAIL_VIEW(Y)::static_##y_side), \
+#define SMALTI_DETAIL_REQUIRE_MATCH(routine, X, x_side, Y, y_side)                                          \
+  SMALTI_DETAIL_REFUSE(                                                                                     \
+      routine, X, !detail::may_equal(detail::x_side##_for<decltype(X)>, detail::y_side##_for<decltype(Y)>), \
       "the " #x_side " of " #X " must equal the " #y_side " of " #Y ". Check the sizes, or use sm::transposed.")
 
-#define SMALTI_DETAIL_REQUIRE_SQUARE(routine, X)                                                                   \
-  SMALTI_DETAIL_REQUIRE(routine,                                                                                   \
-                        detail::may_equal(SMALTI_DETAIL_VIEW(X)::static_rows, SMALTI_DETAIL_VIEW(X)::static_cols), \
-                        #X " must be square. Check its sizes, or take a square sm::submatrix.")
+#define SMALTI_DETAIL_REQUIRE_SQUARE(routine, X)                                                                     \
+  SMALTI_DETAIL_REFUSE(routine, X, !detail::may_equal(detail::rows_for<decltype(X)>, detail::cols_for<decltype(X)>), \
+                       #X " must be square. Check its sizes, or take a square sm::submatrix.")
 
-#define SMALTI_DETAIL_REQUIRE_GENERAL(routine, X)                           \
-  SMALTI_DETAIL_REQUIRE(routine, detail::is_general<SMALTI_DETAIL_VIEW(X)>, \
-                        #X " must be a whole matrix. Remove sm::lower, sm::upper or sm::unit_diagonal.")
+#define SMALTI_DETAIL_REQUIRE_GENERAL(routine, X)                   \
+  SMALTI_DETAIL_REFUSE(routine, X, detail::is_partial<decltype(X)>, \
+                       #X " must be a whole matrix. Remove sm::lower, sm::upper or sm::unit_diagonal.")
 
-#define SMALTI_DETAIL_REQUIRE_VECTOR(routine, X)                          \
-  SMALTI_DETAIL_REQUIRE(routine, SMALTI_DETAIL_VIEW(X)::static_cols == 1, \
-                        #X " must be a vector. Use sm::vector, sm::column or sm::row.")
+#define SMALTI_DETAIL_REQUIRE_VECTOR(routine, X)                       \
+  SMALTI_DETAIL_REFUSE(routine, X, detail::cols_for<decltype(X)> != 1, \
+                       #X " must be a vector. Use sm::vector, sm::column or sm::row.")
+
+/// `reason` says why the routine needs the diagonal of X.
+#define SMALTI_DETAIL_REQUIRE_NO_UNIT_DIAGONAL(routine, X, reason) \
+  SMALTI_DETAIL_REFUSE(routine, X, detail::hides_diagonal<decltype(X)>, reason " Remove sm::unit_diagonal.")
 
 /// A square matrix A, and right-hand sides B that fit it and are overwritten.
 #define SMALTI_DETAIL_REQUIRE_SYSTEM(routine, A, B) \
@@ -144,15 +185,19 @@ inline constexpr int pair_fault = !is_same<scalar_for<X>, scalar_for<Y>> ? 1
   SMALTI_DETAIL_REQUIRE_GENERAL(routine, B)         \
   SMALTI_DETAIL_REQUIRE_MATCH(routine, B, rows, A, rows)
 
+/// A whole view X, which is written with results for A.
+#define SMALTI_DETAIL_REQUIRE_RESULT(routine, A, X) \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, X)          \
+  SMALTI_DETAIL_REQUIRE_VIEW(routine, X)            \
+  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, X)        \
+  SMALTI_DETAIL_REQUIRE_GENERAL(routine, X)
+
 /// Views: A is read, and its real values w and its vectors X are written.
 #define SMALTI_DETAIL_REQUIRE_SPECTRUM(routine, A, w, X) \
   SMALTI_DETAIL_REQUIRE_INPUT(routine, A)                \
   SMALTI_DETAIL_REQUIRE_OUTPUT(routine, w)               \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, X)               \
   SMALTI_DETAIL_REQUIRE_VIEW(routine, A)                 \
   SMALTI_DETAIL_REQUIRE_VIEW(routine, w)                 \
-  SMALTI_DETAIL_REQUIRE_VIEW(routine, X)                 \
   SMALTI_DETAIL_REQUIRE_REAL_OF(routine, w, A)           \
   SMALTI_DETAIL_REQUIRE_VECTOR(routine, w)               \
-  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, X)             \
-  SMALTI_DETAIL_REQUIRE_GENERAL(routine, X)
+  SMALTI_DETAIL_REQUIRE_RESULT(routine, A, X)

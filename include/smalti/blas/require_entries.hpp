@@ -35,6 +35,12 @@ inline constexpr bool may_match = may_equal(Input::static_rows, Target::static_r
 template <class Scope, class Operand>
 inline constexpr bool has_entries = takes<Scope, Operand> && !is_compact<view_for<Operand>>;
 
+template <class Scope, class Operand>
+inline constexpr bool is_foreign_tile = !belongs_to<Scope, view_for<Operand>>();
+
+template <class Operand>
+inline constexpr bool is_a_transposed_tile = is_transposed_tile<view_for<Operand>>;
+
 /// The type in which a factor multiplies T. A real one stays real, so that 0 * infinity never spoils the other part.
 template <class Factor, class T>
 using factor_for = conditional<is_complex<own_element<Factor>>, T, real_of<T>>;
@@ -42,36 +48,42 @@ using factor_for = conditional<is_complex<own_element<Factor>>, T, real_of<T>>;
 }  // namespace smalti::detail
 
 /// An operand of any element type.
-#define SMALTI_DETAIL_REQUIRE_ENTRIES(routine, X)                                                                    \
-  SMALTI_DETAIL_REQUIRE(routine, (detail::has_entries<Scope, decltype(X)>),                                          \
-                        #X                                                                                           \
-                        " must be a dense view, a tile (in a kernel) or a batch (from the host). Wrap a pointer in " \
-                        "sm::matrix or sm::vector.")                                                                 \
-  SMALTI_DETAIL_REQUIRE(routine, (detail::belongs_to<Scope, SMALTI_DETAIL_VIEW(X)>()),                               \
-                        #X " is a tile of another scope. Make the call with the scope that loaded it.")
+#define SMALTI_DETAIL_REQUIRE_ENTRIES(routine, X)                                                                   \
+  SMALTI_DETAIL_REFUSE(routine, X, (!detail::has_entries<Scope, decltype(X)>),                                      \
+                       #X                                                                                           \
+                       " must be a dense view, a tile (in a kernel) or a batch (from the host). Wrap a pointer in " \
+                       "sm::matrix or sm::vector.")                                                                 \
+  SMALTI_DETAIL_REFUSE(routine, X, (detail::is_foreign_tile<Scope, decltype(X)>),                                   \
+                       #X " is a tile of another scope. Make the call with the scope that loaded it.")
 
-/// The same, and overwritten.
-#define SMALTI_DETAIL_REQUIRE_TARGET(routine, X)                                                           \
-  SMALTI_DETAIL_REQUIRE_ENTRIES(routine, X)                                                                \
-  SMALTI_DETAIL_REQUIRE(routine, SMALTI_DETAIL_VIEW(X)::is_writable,                                       \
-                        #X " is overwritten, so it cannot be const. Make it from a pointer to non-const.") \
-  SMALTI_DETAIL_REQUIRE(routine, !detail::is_transposed_tile<SMALTI_DETAIL_VIEW(X)>,                       \
-                        #X " is overwritten, so it cannot be a transposed tile. Transpose the other operands.")
+/// For an operand that has passed as one of entries, or as an input.
+#define SMALTI_DETAIL_REQUIRE_WRITABLE_ENTRIES(routine, X)                    \
+  SMALTI_DETAIL_REQUIRE_WRITABLE(routine, X)                                  \
+  SMALTI_DETAIL_REFUSE(routine, X, detail::is_a_transposed_tile<decltype(X)>, \
+                       #X " is overwritten, so it cannot be a transposed tile. Transpose the other operands.")
+
+#define SMALTI_DETAIL_REQUIRE_TARGET(routine, X) \
+  SMALTI_DETAIL_REQUIRE_ENTRIES(routine, X)      \
+  SMALTI_DETAIL_REQUIRE_WRITABLE_ENTRIES(routine, X)
+
+#define SMALTI_DETAIL_REQUIRE_COVER(routine, X, Y)                                                          \
+  SMALTI_DETAIL_REFUSE(routine, X, (!detail::covers_entries<SMALTI_DETAIL_VIEW(X), SMALTI_DETAIL_VIEW(Y)>), \
+                       #X " is a triangle, so " #Y " must be the same one. Apply sm::lower or sm::upper to both.")
 
 /// An input X with an entry for each of the target Y.
-#define SMALTI_DETAIL_REQUIRE_MAP(routine, X, Y)                                                         \
-  SMALTI_DETAIL_REQUIRE_ENTRIES(routine, X)                                                              \
-  SMALTI_DETAIL_REQUIRE_TARGET(routine, Y)                                                               \
-  SMALTI_DETAIL_REQUIRE_ALIKE(routine, X, Y)                                                             \
-  SMALTI_DETAIL_REQUIRE_MATCH(routine, X, rows, Y, rows)                                                 \
-  SMALTI_DETAIL_REQUIRE_MATCH(routine, X, cols, Y, cols)                                                 \
-  SMALTI_DETAIL_REQUIRE(routine, (detail::covers_entries<SMALTI_DETAIL_VIEW(X), SMALTI_DETAIL_VIEW(Y)>), \
-                        #X " is a triangle, so " #Y " must be the same one. Apply sm::lower or sm::upper to both.")
+#define SMALTI_DETAIL_REQUIRE_MAP(routine, X, Y)         \
+  SMALTI_DETAIL_REQUIRE_ENTRIES(routine, X)              \
+  SMALTI_DETAIL_REQUIRE_TARGET(routine, Y)               \
+  SMALTI_DETAIL_REQUIRE_ALIKE(routine, X, Y)             \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, X, rows, Y, rows) \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, X, cols, Y, cols) \
+  SMALTI_DETAIL_REQUIRE_COVER(routine, X, Y)
 
 /// Two operands that are both read and overwritten.
 #define SMALTI_DETAIL_REQUIRE_EXCHANGE(routine, X, Y) \
   SMALTI_DETAIL_REQUIRE_MAP(routine, X, Y)            \
-  SMALTI_DETAIL_REQUIRE_MAP(routine, Y, X)
+  SMALTI_DETAIL_REQUIRE_WRITABLE_ENTRIES(routine, X)  \
+  SMALTI_DETAIL_REQUIRE_COVER(routine, Y, X)
 
 /// A vector of floating-point numbers, which is only read.
 #define SMALTI_DETAIL_REQUIRE_NUMBERS(routine, x) \
@@ -85,19 +97,17 @@ using factor_for = conditional<is_complex<own_element<Factor>>, T, real_of<T>>;
   SMALTI_DETAIL_REQUIRE_ALIKE(routine, x, y)             \
   SMALTI_DETAIL_REQUIRE_MATCH(routine, x, rows, y, rows)
 
-#define SMALTI_DETAIL_REQUIRE_ORDERED(routine, X)                                      \
-  SMALTI_DETAIL_REQUIRE(routine, !detail::is_complex<detail::scalar_for<decltype(X)>>, \
-                        #X " must be real, since complex numbers have no order. Compare their magnitudes.")
+#define SMALTI_DETAIL_REQUIRE_ORDERED(routine, X)                      \
+  SMALTI_DETAIL_REFUSE(routine, X, detail::holds_complex<decltype(X)>, \
+                       #X " must be real, since complex numbers have no order. Compare their magnitudes.")
 
 /// A factor of type Factor for the operand X.
-#define SMALTI_DETAIL_REQUIRE_MULTIPLIER(routine, name, Factor, X)                                             \
-  SMALTI_DETAIL_REQUIRE(                                                                                       \
-      routine,                                                                                                 \
-      !detail::is_complex<detail::own_element<Factor>> || detail::is_complex<detail::scalar_for<decltype(X)>>, \
-      #name " is complex, so " #X " must be too. Pass a real " #name ".")
+#define SMALTI_DETAIL_REQUIRE_MULTIPLIER(routine, name, Factor, X)                                              \
+  SMALTI_DETAIL_REQUIRE(routine,                                                                                \
+                        !detail::is_complex<detail::own_element<Factor>> || detail::holds_complex<decltype(X)>, \
+                        #name " is complex, so " #X " must be too. Pass a real " #name ".")
 
 /// A target whose diagonal is written.
-#define SMALTI_DETAIL_REQUIRE_STORED_DIAGONAL(routine, A)                                          \
-  SMALTI_DETAIL_REQUIRE_TARGET(routine, A)                                                         \
-  SMALTI_DETAIL_REQUIRE(routine, (SMALTI_DETAIL_VIEW(A)::form & detail::form::unit_diagonal) == 0, \
-                        "the diagonal of " #A " is not stored. Remove sm::unit_diagonal.")
+#define SMALTI_DETAIL_REQUIRE_STORED_DIAGONAL(routine, A) \
+  SMALTI_DETAIL_REQUIRE_TARGET(routine, A)                \
+  SMALTI_DETAIL_REQUIRE_NO_UNIT_DIAGONAL(routine, A, "the diagonal of " #A " is not stored.")

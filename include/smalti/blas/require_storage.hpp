@@ -13,15 +13,19 @@ inline constexpr bool needs_triangle = (is_compact<View> && !is_banded<View>) ||
 
 }  // namespace smalti::detail
 
+/// A vector x beside a matrix A that has passed as an operand.
+#define SMALTI_DETAIL_REQUIRE_VECTOR_BESIDE(routine, A, x)                                                     \
+  SMALTI_DETAIL_REQUIRE_INPUT(routine, x)                                                                      \
+  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, x)                                                                   \
+  SMALTI_DETAIL_REQUIRE_GENERAL(routine, x)                                                                    \
+  SMALTI_DETAIL_REQUIRE_VECTOR(routine, x)                                                                     \
+  SMALTI_DETAIL_REFUSE(routine, x, detail::is_compact<SMALTI_DETAIL_VIEW(A)>&& detail::is_a_tile<decltype(x)>, \
+                       "beside a banded or packed " #A ", " #x " cannot be a tile. Store it, and pass the view.")
+
 /// A matrix of any storage, and a vector beside it.
-#define SMALTI_DETAIL_REQUIRE_MATRIX_AND_VECTOR(routine, A, x)                                                   \
-  SMALTI_DETAIL_REQUIRE_OPERAND(routine, A)                                                                      \
-  SMALTI_DETAIL_REQUIRE_INPUT(routine, x)                                                                        \
-  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, x)                                                                     \
-  SMALTI_DETAIL_REQUIRE_GENERAL(routine, x)                                                                      \
-  SMALTI_DETAIL_REQUIRE_VECTOR(routine, x)                                                                       \
-  SMALTI_DETAIL_REQUIRE(routine, !(detail::is_compact<SMALTI_DETAIL_VIEW(A)> && SMALTI_DETAIL_VIEW(x)::is_tile), \
-                        "beside a banded or packed " #A ", " #x " cannot be a tile. Store it, and pass the view.")
+#define SMALTI_DETAIL_REQUIRE_MATRIX_AND_VECTOR(routine, A, x) \
+  SMALTI_DETAIL_REQUIRE_OPERAND(routine, A)                    \
+  SMALTI_DETAIL_REQUIRE_VECTOR_BESIDE(routine, A, x)
 
 #define SMALTI_DETAIL_REQUIRE_TRIANGLE_IF(routine, A, condition)                                                \
   SMALTI_DETAIL_REQUIRE(routine, (!(condition) || (SMALTI_DETAIL_VIEW(A)::form & detail::form::triangle) != 0), \
@@ -33,6 +37,5 @@ inline constexpr bool needs_triangle = (is_compact<View> && !is_banded<View>) ||
   SMALTI_DETAIL_REQUIRE_TRIANGLE_IF(routine, A, true)           \
   SMALTI_DETAIL_REQUIRE_SYSTEM(routine, A, B)
 
-#define SMALTI_DETAIL_REQUIRE_OWN_DIAGONAL(routine, A)                                             \
-  SMALTI_DETAIL_REQUIRE(routine, (SMALTI_DETAIL_VIEW(A)::form & detail::form::unit_diagonal) == 0, \
-                        #A " must store its diagonal. Remove sm::unit_diagonal.")
+#define SMALTI_DETAIL_REQUIRE_OWN_DIAGONAL(routine, A) \
+  SMALTI_DETAIL_REQUIRE_NO_UNIT_DIAGONAL(routine, A, #A " must store its diagonal.")

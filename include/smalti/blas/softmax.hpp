@@ -19,7 +19,7 @@ SMALTI_INLINE auto largest_number(Scope scope, X x) {
 #define SMALTI_DETAIL_REQUIRE_SOFTMAX(x, y)        \
   SMALTI_DETAIL_REQUIRE_TWO_VECTORS(softmax, x, y) \
   SMALTI_DETAIL_REQUIRE_REAL(softmax, x)           \
-  SMALTI_DETAIL_REQUIRE_TARGET(softmax, y)
+  SMALTI_DETAIL_REQUIRE_WRITABLE_ENTRIES(softmax, y)
 
 #define SMALTI_DETAIL_REQUIRE_LOGSUMEXP(x)    \
   SMALTI_DETAIL_REQUIRE_NUMBERS(logsumexp, x) \

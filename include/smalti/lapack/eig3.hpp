@@ -69,11 +69,10 @@ SMALTI_INLINE int eigen(Scope scope, Triangle L, Values w, Vectors vectors) {
 
 }  // namespace detail::tiny
 
-#define SMALTI_DETAIL_REQUIRE_TINY_EIGEN(routine, N, A, w, V)                                      \
-  SMALTI_DETAIL_REQUIRE_TINY_INPUT(routine, A, N, #N " x " #N)                                     \
-  SMALTI_DETAIL_REQUIRE(routine, (SMALTI_DETAIL_VIEW(A)::form & detail::form::unit_diagonal) == 0, \
-                        "the diagonal of A is read. Remove sm::unit_diagonal.")                    \
-  SMALTI_DETAIL_REQUIRE_TINY_VECTOR(routine, A, w)                                                 \
+#define SMALTI_DETAIL_REQUIRE_TINY_EIGEN(routine, N, A, w, V)                      \
+  SMALTI_DETAIL_REQUIRE_TINY_INPUT(routine, A, N, #N " x " #N)                     \
+  SMALTI_DETAIL_REQUIRE_NO_UNIT_DIAGONAL(routine, A, "the diagonal of A is read.") \
+  SMALTI_DETAIL_REQUIRE_TINY_VECTOR(routine, A, w)                                 \
   SMALTI_DETAIL_REQUIRE_TINY_MATRIX(routine, A, V)
 
 /// Factors a symmetric 3 x 3 matrix as A = V diag(w) V^T, with w ascending and V a rotation. Reads the lower triangle,

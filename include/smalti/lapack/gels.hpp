@@ -55,17 +55,18 @@ SMALTI_INLINE int least_squares(Scope scope, Matrix A, Taus tau, Sides B) {
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_GELS(routine, A, tau, B)                                                          \
-  SMALTI_DETAIL_REQUIRE_QR(routine, A, tau)                                                                     \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, B)                                                                      \
-  SMALTI_DETAIL_REQUIRE_VIEW(routine, A)                                                                        \
-  SMALTI_DETAIL_REQUIRE_VIEW(routine, B)                                                                        \
-  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, B)                                                                    \
-  SMALTI_DETAIL_REQUIRE_GENERAL(routine, B)                                                                     \
-  SMALTI_DETAIL_REQUIRE(                                                                                        \
-      routine,                                                                                                  \
-      detail::may_equal(SMALTI_DETAIL_VIEW(B)::static_rows, detail::static_longer_side<SMALTI_DETAIL_VIEW(A)>), \
+/// For an A that has passed as a matrix to factor.
+#define SMALTI_DETAIL_REQUIRE_LEAST_SQUARES(routine, A, B)                                                  \
+  SMALTI_DETAIL_REQUIRE_VIEW(routine, A)                                                                    \
+  SMALTI_DETAIL_REQUIRE_RESULT(routine, A, B)                                                               \
+  SMALTI_DETAIL_REFUSE(                                                                                     \
+      routine, B,                                                                                           \
+      !detail::may_equal(detail::rows_for<decltype(B)>, detail::static_longer_side<SMALTI_DETAIL_VIEW(A)>), \
       "B must have max(rows, cols) of A rows, to hold both the right-hand sides and the solutions.")
+
+#define SMALTI_DETAIL_REQUIRE_GELS(routine, A, tau, B) \
+  SMALTI_DETAIL_REQUIRE_QR(routine, A, tau)            \
+  SMALTI_DETAIL_REQUIRE_LEAST_SQUARES(routine, A, B)
 
 /// For an m x n matrix of full rank, finds the X that minimises |A X - B| or, if m < n, the least X with A X = B. B has
 /// max(m, n) rows: its first m are read, and its first n become X. Overwrites A and tau as geqrf does, of A^H if m < n.

@@ -123,7 +123,7 @@ SMALTI_INLINE rank_and_info least_norm(Scope scope, Matrix A, Columns columns, T
 
 #define SMALTI_DETAIL_REQUIRE_GELSY(A, columns, tau, B)    \
   SMALTI_DETAIL_REQUIRE_PIVOTED_QR(gelsy, A, columns, tau) \
-  SMALTI_DETAIL_REQUIRE_GELS(gelsy, A, tau, B)
+  SMALTI_DETAIL_REQUIRE_LEAST_SQUARES(gelsy, A, B)
 
 /// For an m x n matrix of any rank, finds the least of the X that minimise |A X - B|. B has max(m, n) rows: its first m
 /// are read, and its first n become X. Writes `columns` as geqp3 does, and uses A and tau as workspace. The info is 0;

@@ -66,16 +66,16 @@ SMALTI_INLINE int qr(Scope scope, Matrix A, Taus tau) {
   SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, tau)
 
 /// X has an element, or a column, for each of the min(rows, cols) steps on A.
-#define SMALTI_DETAIL_REQUIRE_STEPS(routine, X, side, A)                                                             \
-  SMALTI_DETAIL_REQUIRE(                                                                                             \
-      routine, detail::may_equal(SMALTI_DETAIL_VIEW(X)::static_##side, detail::static_steps<SMALTI_DETAIL_VIEW(A)>), \
+#define SMALTI_DETAIL_REQUIRE_STEPS(routine, X, side, A)                                                            \
+  SMALTI_DETAIL_REFUSE(                                                                                             \
+      routine, X, !detail::may_equal(detail::side##_for<decltype(X)>, detail::static_steps<SMALTI_DETAIL_VIEW(A)>), \
       "the " #side " of " #X " must equal min(rows, cols) of " #A ". Check its size.")
 
 #define SMALTI_DETAIL_REQUIRE_QR(routine, A, tau)   \
   SMALTI_DETAIL_REQUIRE_REFLECTORS(routine, A, tau) \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, A)          \
+  SMALTI_DETAIL_REQUIRE_WRITABLE(routine, A)        \
   SMALTI_DETAIL_REQUIRE_UPRIGHT(routine, A)         \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, tau)        \
+  SMALTI_DETAIL_REQUIRE_WRITABLE(routine, tau)      \
   SMALTI_DETAIL_REQUIRE_VECTOR(routine, tau)        \
   SMALTI_DETAIL_REQUIRE_STEPS(routine, tau, rows, A)
 

@@ -88,7 +88,7 @@ SMALTI_INLINE int decompose(Scope scope, Matrix A, Left U, Values sigma, Right V
 
 #define SMALTI_DETAIL_REQUIRE_GESVD(routine, A, U, sigma, V) \
   SMALTI_DETAIL_REQUIRE_SPECTRUM(routine, A, sigma, U)       \
-  SMALTI_DETAIL_REQUIRE_SPECTRUM(routine, A, sigma, V)       \
+  SMALTI_DETAIL_REQUIRE_RESULT(routine, A, V)                \
   SMALTI_DETAIL_REQUIRE_GENERAL(routine, A)                  \
   SMALTI_DETAIL_REQUIRE_MATCH(routine, U, rows, A, rows)     \
   SMALTI_DETAIL_REQUIRE_MATCH(routine, V, rows, A, cols)     \

@@ -47,8 +47,7 @@ using block_pivots_for = conditional<is_pivoted<Pivots>, pivot_view_for<Pivots>,
 #define SMALTI_DETAIL_REQUIRE_BLOCK_FACTORS(routine, A, pivots)                                                       \
   SMALTI_DETAIL_REQUIRE_REAL(routine, A)                                                                              \
   SMALTI_DETAIL_REQUIRE_SQUARE(routine, A)                                                                            \
-  SMALTI_DETAIL_REQUIRE(routine, (SMALTI_DETAIL_VIEW(A)::form & detail::form::unit_diagonal) == 0,                    \
-                        "the diagonal of A holds D. Remove sm::unit_diagonal.")                                       \
+  SMALTI_DETAIL_REQUIRE_NO_UNIT_DIAGONAL(routine, A, "the diagonal of A holds D.")                                    \
   SMALTI_DETAIL_REQUIRE(routine, (detail::is_same<typename detail::block_pivots_for<decltype(pivots)>::scalar, int>), \
                         "pivots must be an int*, a vector view of int or sm::no_pivoting. Check the order of the "    \
                         "arguments.")                                                                                 \

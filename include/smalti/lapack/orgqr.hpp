@@ -49,7 +49,7 @@ SMALTI_INLINE constexpr bool may_fit(int part, int whole) {
 
 #define SMALTI_DETAIL_REQUIRE_ORGQR(A, tau)                                                                        \
   SMALTI_DETAIL_REQUIRE_REFLECTORS(orgqr, A, tau)                                                                  \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(orgqr, A)                                                                           \
+  SMALTI_DETAIL_REQUIRE_WRITABLE(orgqr, A)                                                                         \
   SMALTI_DETAIL_REQUIRE_UPRIGHT(orgqr, A)                                                                          \
   SMALTI_DETAIL_REQUIRE_VECTOR(orgqr, tau)                                                                         \
   SMALTI_DETAIL_REQUIRE(orgqr,                                                                                     \

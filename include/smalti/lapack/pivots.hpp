@@ -122,6 +122,9 @@ SMALTI_INLINE void permute([[maybe_unused]] Matrix& B, [[maybe_unused]] Pivots p
 template <class Pivots>
 inline constexpr bool are_pivots = is_same<typename pivot_view_for<Pivots>::scalar, int> || !is_pivoted<Pivots>;
 
+template <class Operand, class View = view_for<Operand>>
+inline constexpr bool is_turned_tile = View::is_tile && (View::form != form::general || is_transposed_tile<View>);
+
 }  // namespace smalti::detail
 
 #define SMALTI_DETAIL_REQUIRE_PIVOT_TYPE(routine, pivots)                                                             \
@@ -145,8 +148,6 @@ inline constexpr bool are_pivots = is_same<typename pivot_view_for<Pivots>::scal
                         "pivots must be a vector. Use sm::vector.")
 
 /// Rows are exchanged only along a grid's own rows.
-#define SMALTI_DETAIL_REQUIRE_UPRIGHT(routine, X)                                                                    \
-  SMALTI_DETAIL_REQUIRE(routine,                                                                                     \
-                        (!SMALTI_DETAIL_VIEW(X)::is_tile || (SMALTI_DETAIL_VIEW(X)::form == detail::form::general && \
-                                                             !detail::is_transposed_tile<SMALTI_DETAIL_VIEW(X)>)),   \
-                        #X " is a transposed or conjugated tile. Load the tile from such a view instead.")
+#define SMALTI_DETAIL_REQUIRE_UPRIGHT(routine, X)                       \
+  SMALTI_DETAIL_REFUSE(routine, X, detail::is_turned_tile<decltype(X)>, \
+                       #X " is a transposed or conjugated tile. Load the tile from such a view instead.")

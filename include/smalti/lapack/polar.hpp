@@ -28,10 +28,7 @@ SMALTI_INLINE int polar_factors(Scope scope, Matrix A, Symmetric stretch, Left U
 #define SMALTI_DETAIL_REQUIRE_POLAR(A, H, U, sigma, V) \
   SMALTI_DETAIL_REQUIRE_OUTPUT(polar, A)               \
   SMALTI_DETAIL_REQUIRE_REAL(polar, A)                 \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(polar, H)               \
-  SMALTI_DETAIL_REQUIRE_VIEW(polar, H)                 \
-  SMALTI_DETAIL_REQUIRE_ALIKE(polar, A, H)             \
-  SMALTI_DETAIL_REQUIRE_GENERAL(polar, H)              \
+  SMALTI_DETAIL_REQUIRE_RESULT(polar, A, H)            \
   SMALTI_DETAIL_REQUIRE_MATCH(polar, H, rows, A, cols) \
   SMALTI_DETAIL_REQUIRE_MATCH(polar, H, cols, A, cols) \
   SMALTI_DETAIL_REQUIRE_GESVD(polar, A, U, sigma, V)

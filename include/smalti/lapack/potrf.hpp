@@ -79,9 +79,8 @@ SMALTI_INLINE int cholesky(Scope scope, Matrix L, Adjustments adjust) {
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_DIAGONAL(routine, X)                                                 \
-  SMALTI_DETAIL_REQUIRE(routine, (SMALTI_DETAIL_VIEW(X)::form & detail::form::unit_diagonal) == 0, \
-                        "the diagonal of " #X " is part of the factor. Remove sm::unit_diagonal.")
+#define SMALTI_DETAIL_REQUIRE_DIAGONAL(routine, X) \
+  SMALTI_DETAIL_REQUIRE_NO_UNIT_DIAGONAL(routine, X, "the diagonal of " #X " is part of the factor.")
 
 #define SMALTI_DETAIL_REQUIRE_ADJUSTMENTS(routine, Options)                                           \
   SMALTI_DETAIL_REQUIRE(                                                                              \

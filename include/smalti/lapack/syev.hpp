@@ -119,13 +119,12 @@ SMALTI_INLINE int eigen_misfit(Matrix A, Values w, Vectors V) {
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_SYEV(routine, A, w, V)                                               \
-  SMALTI_DETAIL_REQUIRE_SPECTRUM(routine, A, w, V)                                                 \
-  SMALTI_DETAIL_REQUIRE_SQUARE(routine, A)                                                         \
-  SMALTI_DETAIL_REQUIRE(routine, (SMALTI_DETAIL_VIEW(A)::form & detail::form::unit_diagonal) == 0, \
-                        "the diagonal of A is read. Remove sm::unit_diagonal.")                    \
-  SMALTI_DETAIL_REQUIRE_MATCH(routine, w, rows, A, rows)                                           \
-  SMALTI_DETAIL_REQUIRE_MATCH(routine, V, rows, A, rows)                                           \
+#define SMALTI_DETAIL_REQUIRE_SYEV(routine, A, w, V)                               \
+  SMALTI_DETAIL_REQUIRE_SPECTRUM(routine, A, w, V)                                 \
+  SMALTI_DETAIL_REQUIRE_SQUARE(routine, A)                                         \
+  SMALTI_DETAIL_REQUIRE_NO_UNIT_DIAGONAL(routine, A, "the diagonal of A is read.") \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, w, rows, A, rows)                           \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, V, rows, A, rows)                           \
   SMALTI_DETAIL_REQUIRE_MATCH(routine, V, cols, A, rows)
 
 /// A = V diag(w) V^H, from the lower triangle of A or from sm::upper(A). Writes the eigenvalues to w in ascending

@@ -141,12 +141,9 @@ SMALTI_INLINE constexpr bool has_shape(int rows, int cols) {
 
 /// X is written, and has the static rows of A, and so many columns.
 #define SMALTI_DETAIL_REQUIRE_TINY_OUTPUT(routine, A, X, cols, remedy) \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, X)                             \
-  SMALTI_DETAIL_REQUIRE_VIEW(routine, X)                               \
-  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, X)                           \
-  SMALTI_DETAIL_REQUIRE_GENERAL(routine, X)                            \
-  SMALTI_DETAIL_REQUIRE(                                               \
-      routine, detail::tiny::has_shape<SMALTI_DETAIL_VIEW(X)>(SMALTI_DETAIL_VIEW(A)::static_rows, cols), #X remedy)
+  SMALTI_DETAIL_REQUIRE_RESULT(routine, A, X)                          \
+  SMALTI_DETAIL_REFUSE(                                                \
+      routine, X, !detail::tiny::has_shape<SMALTI_DETAIL_VIEW(X)>(detail::rows_for<decltype(A)>, cols), #X remedy)
 
 #define SMALTI_DETAIL_REQUIRE_TINY_MATRIX(routine, A, X)                               \
   SMALTI_DETAIL_REQUIRE_TINY_OUTPUT(routine, A, X, SMALTI_DETAIL_VIEW(A)::static_cols, \
