@@ -3,12 +3,6 @@
 
 #include <smalti/arch/math.hpp>
 
-#ifdef __CUDA_ARCH__
-#define SMALTI_DETAIL_LIBM(name) ::name
-#else
-#define SMALTI_DETAIL_LIBM(name) __builtin_##name
-#endif
-
 namespace smalti::detail::arch {
 
 /// x times 2^exponent, rounded once.
@@ -26,5 +20,3 @@ SMALTI_INLINE int exponent_of(Real x) {
 }
 
 }  // namespace smalti::detail::arch
-
-#undef SMALTI_DETAIL_LIBM

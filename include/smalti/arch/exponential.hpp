@@ -3,12 +3,6 @@
 
 #include <smalti/arch/math.hpp>
 
-#ifdef __CUDA_ARCH__
-#define SMALTI_DETAIL_LIBM(name) ::name
-#else
-#define SMALTI_DETAIL_LIBM(name) __builtin_##name
-#endif
-
 namespace smalti::detail::arch {
 
 SMALTI_INLINE float exp(float x) { return SMALTI_DETAIL_LIBM(expf)(x); }
@@ -26,5 +20,3 @@ SMALTI_INLINE T infinity() {
 }
 
 }  // namespace smalti::detail::arch
-
-#undef SMALTI_DETAIL_LIBM

@@ -8,6 +8,7 @@
 #include <cstring>
 #endif
 
+// A function of the maths library, for the headers of arch/.
 #ifdef __CUDA_ARCH__
 #define SMALTI_DETAIL_LIBM(name) ::name
 #else
@@ -191,5 +192,3 @@ SMALTI_INLINE double reciprocal_root(double x) {
 }
 
 }  // namespace smalti::detail::arch
-
-#undef SMALTI_DETAIL_LIBM

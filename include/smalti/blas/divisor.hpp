@@ -32,11 +32,9 @@ class divisor {
 /// The power of two that brings a magnitude to between 1/4 and 1/2, or as near as a normal number can.
 template <class Real>
 SMALTI_INLINE Real unit_scale(Real magnitude) {
-  using word = conditional<sizeof(Real) == sizeof(unsigned), unsigned, unsigned long long>;
-  const word one_octave = arch::bit_cast<word>(scalar_traits<Real>::smallest_normal);
-  const word exponent = arch::bit_cast<word>(magnitude) & ~(one_octave - 1);
-  const word sum = arch::bit_cast<word>(Real(1)) + arch::bit_cast<word>(Real(0.25));  // Of the two biased exponents
-  return arch::bit_cast<Real>(sum - min(exponent, sum - one_octave));
+  const unsigned sum = arch::exponent_word(Real(1)) + arch::exponent_word(Real(0.25));  // Of the two biased exponents
+  const unsigned most = sum - arch::exponent_word(scalar_traits<Real>::smallest_normal);
+  return arch::from_exponent_word<Real>(sum - min(arch::exponent_word(magnitude), most));
 }
 
 /// A complex reciprocal squares its argument, so that is brought near 1. It stays below 1, and so scaling the dividend

@@ -8,15 +8,15 @@ namespace detail {
 
 /// The caller's share of row i times x.
 template <class Scope, class Rows, class X>
-SMALTI_INLINE auto share_of_row(row_crews<Scope> crews, Rows A, int i, X x) {
+SMALTI_INLINE auto share_of_row(row_squads<Scope> squads, Rows A, int i, X x) {
   using T = typename X::scalar;
   [[maybe_unused]] constexpr int in_flight = (X::is_static && Scope::static_size != dynamic ? 64 : 32) / sizeof(T);
-  const int first = A.begin(i) + crews.seat();
-  const int left = A.length(i) - crews.seat();
+  const int first = A.begin(i) + squads.seat();
+  const int left = A.length(i) - squads.seat();
   T sum(0);
   SMALTI_UNROLL_BY(in_flight)
-  for (int turn = 0; turn < crews.turns(A.longest()); ++turn) {
-    const int j = turn * crews.width();
+  for (int turn = 0; turn < squads.turns(A.longest()); ++turn) {
+    const int j = turn * squads.width();
     const T a = j < left ? A.load(i, first + j) : T(0);
     const T b = j < left ? x.load(first + j) : T(0);
     sum += a * b;
@@ -28,13 +28,13 @@ SMALTI_INLINE auto share_of_row(row_crews<Scope> crews, Rows A, int i, X x) {
 /// with its longest rows, whose elements of x no later round needs.
 template <bool InPlace, class Scope, class View, mirroring Kind, class X, class Y, class T>
 SMALTI_INLINE void multiply_rows(Scope scope, T alpha, matrix_rows<View, Kind> A, X x, T beta, Y y) {
-  // A crew sums several rows before it stores any, since no load can pass a store.
+  // A squad sums several rows before it stores any, since no load can pass a store.
   constexpr bool is_known = View::is_static && Scope::static_size != dynamic;
   constexpr int depth = is_known ? max(min<int>(View::static_rows, 32 / sizeof(T)), 1) : 1;
   constexpr bool is_backward = InPlace && (View::form & form::lower) != 0;
-  const row_crews<Scope> crews(scope, A);
+  const row_squads<Scope> squads(scope, A);
   const int rows = A.view.rows();
-  const int round = depth * crews.count();
+  const int round = depth * squads.count();
   const bool adds = alpha != T(0) && A.view.cols() > 0;
   [[maybe_unused]] constexpr int unrolled = is_known && View::static_rows <= 2 * depth ? 2 : 1;
   SMALTI_UNROLL_BY(unrolled)
@@ -43,17 +43,17 @@ SMALTI_INLINE void multiply_rows(Scope scope, T alpha, matrix_rows<View, Kind> A
     const int present = min(left, round);
     T sums[depth] = {};
     repeat<depth>([&](int d) SMALTI_INLINE_LAMBDA {
-      if (d * crews.count() >= present || !adds) return;
-      const int i = d * crews.count() + crews.mine();
-      if (i < present) sums[d] = share_of_row(crews, A, first + i, x);
-      sums[d] = crews.total(sums[d]);
+      if (d * squads.count() >= present || !adds) return;
+      const int i = d * squads.count() + squads.mine();
+      if (i < present) sums[d] = share_of_row(squads, A, first + i, x);
+      sums[d] = squads.total(sums[d]);
       if constexpr (!InPlace) sums[d] *= alpha;
     });
     if constexpr (InPlace) scope.sync();
-    if (crews.seat() != 0 || !takes_part(scope)) continue;
+    if (squads.seat() != 0 || !takes_part(scope)) continue;
     const auto for_my_rows = [&](auto visit) {
       repeat<depth>([&](int d) {
-        const int i = d * crews.count() + crews.mine();
+        const int i = d * squads.count() + squads.mine();
         if (i < present) visit(first + i, sums[d]);
       });
     };

@@ -12,16 +12,16 @@ SMALTI_INLINE void update_rows(Scope scope, matrix_rows<View> A, Change change) 
   using T = typename View::scalar;
   // A member loads several elements before it stores any, since no load can pass a store.
   constexpr int depth = sizeof(T) > 8 ? 2 : 4;
-  const row_crews<Scope> crews(scope, A);
-  for (int left = A.view.rows(); left > crews.mine(); left -= crews.count()) {
-    const int i = A.view.rows() - left + crews.mine();
-    const int first = A.begin(i) + crews.seat();
-    const int length = A.length(i) - crews.seat();
-    for (int rest = length; rest > 0; rest -= depth * crews.width()) {
+  const row_squads<Scope> squads(scope, A);
+  for (int left = A.view.rows(); left > squads.mine(); left -= squads.count()) {
+    const int i = A.view.rows() - left + squads.mine();
+    const int first = A.begin(i) + squads.seat();
+    const int length = A.length(i) - squads.seat();
+    for (int rest = length; rest > 0; rest -= depth * squads.width()) {
       T values[depth] = {};
       const auto for_my_elements = [&](auto visit) {
         repeat<depth>([&](int d) {
-          if (d * crews.width() < rest) visit(first + (length - rest) + d * crews.width(), values[d]);
+          if (d * squads.width() < rest) visit(first + (length - rest) + d * squads.width(), values[d]);
         });
       };
       for_my_elements([&](int j, T& value) { value = change(place{0, i}, place{0, j}, A.view.load(i, j)); });

@@ -84,14 +84,14 @@ struct matrix_rows {
   SMALTI_INLINE int above() const { return Kind == mirroring::none ? diagonals_below(transposed(view)) : below(); }
 };
 
-/// Splits a scope into crews of neighbouring lanes. A crew takes one row at a time, and its lanes take turns along it.
-/// The split depends only on the scope's size and the view's shape, and so do the bits of a sum.
+/// Splits a scope into squads of neighbouring lanes, which take a row at a time and take turns along it. Unlike that of
+/// scope/squad.hpp, the split fits the view's shape. It and the scope's size alone decide the bits of a sum.
 template <class Scope>
-class row_crews {
+class row_squads {
  public:
   /// Lanes spread along the rows if that is how memory runs, or if there are too few rows to go round.
   template <class Rows>
-  SMALTI_INLINE row_crews(Scope scope, Rows A) : scope_(scope) {
+  SMALTI_INLINE row_squads(Scope scope, Rows A) : scope_(scope) {
     repeat<5>([&](int bit) {
       const int wider = 2 << bit;
       const bool helps = runs_along_rows(A.view) || A.view.rows() <= scope.size() / wider;
@@ -107,7 +107,7 @@ class row_crews {
   /// The turns that cover so many elements.
   SMALTI_INLINE int turns(int length) const { return ((length - 1) >> shift_) + 1; }
 
-  /// The sum over the caller's crew. All members of the scope make the call.
+  /// The sum over the caller's squad. All members of the scope make the call.
   template <class T>
   SMALTI_INLINE T total(T value) const {
     if constexpr (Scope::static_size != 1) {

@@ -1,8 +1,10 @@
 // The first half of the symmetric eigenproblem: A = Q T Q^H, where T is real and tridiagonal.
 #pragma once
 
+#include <smalti/blas/symmetric_view.hpp>
 #include <smalti/lapack/geqrf.hpp>
 #include <smalti/lapack/rescaling.hpp>
+#include <smalti/scope/set_entries.hpp>
 
 namespace smalti::detail {
 
@@ -40,6 +42,20 @@ SMALTI_INLINE void reflect_both_sides(Matrix& A, step k, Diagonal d) {
   if (is_leader(A.team())) d.store(k.index, 0, diagonal);
 }
 
+/// Fills what `hold` made of a view with the Hermitian matrix whose lower triangle is scale(L).
+template <class Matrix, class Triangle, class Real>
+SMALTI_INLINE void load_hermitian(Matrix& A, Triangle L, rescaling<Real> scale) {
+  using T = typename Matrix::scalar;
+  if constexpr (is_in_registers<Matrix>) {  // A load for each triangle spares the registers that addresses would take.
+    A.load(L);
+    A.load(unit_diagonal(adjoint(L)));
+    A.update(cells(every(), every()),
+             [&](place i, place j, T a) { return scale(i.index == j.index ? T(real_part(a)) : a); });
+  } else {
+    set_entries(A, [&](int i, int j) { return scale(symmetric_view<Triangle, true>{L}.load(i, j)); });
+  }
+}
+
 /// For the Hermitian matrix with lower triangle scale(L), writes T's diagonal to d and Q to V. The first row of Q is
 /// (1, 0, ..., 0), and in its place V holds T's subdiagonal and a zero. So the work needs no other memory.
 template <class Scope, class Triangle, class Real, class Diagonal, class Vectors>
@@ -48,11 +64,7 @@ SMALTI_INLINE void tridiagonalize(Scope scope, Triangle L, rescaling<Real> scale
   constexpr placement where = phase_placement<Scope>(qr_work<Vectors>());
   run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto A = hold(team, V, false);
-    A.clear();
-    load_into(A, L);
-    load_into(A, unit_diagonal(adjoint(L)));
-    A.update(cells(every(), every()),
-             [&](place i, place j, T a) { return scale(i.index == j.index ? T(real_part(a)) : a); });
+    load_hermitian(A, L, scale);
     const int n = V.rows();
     compact_sweep<direction::forward, Vectors::static_rows - 1, decltype(A)::slots>(
         team, n - 1, [&](auto k) { reflect_both_sides(A, k, d); });

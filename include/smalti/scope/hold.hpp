@@ -36,18 +36,6 @@ SMALTI_INLINE auto consult([[maybe_unused]] Team team, Operand A) {
   }
 }
 
-/// Copies the elements that a view stores into what `hold` made of another view.
-template <class Matrix, class View>
-SMALTI_INLINE void load_into(Matrix& A, View from) {
-  if constexpr (decltype(A.team())::is_grid) {
-    A.load(from);
-  } else {
-    A.update(cells(every(), every()), [&](place i, place j, typename View::scalar old) {
-      return form::stores(View::form, i.index, j.index) ? from.load(i.index, j.index) : old;
-    });
-  }
-}
-
 /// A *= factor. With a factor of zero, A is not read.
 template <class Matrix>
 SMALTI_INLINE void scale(Matrix& A, typename Matrix::scalar factor) {
