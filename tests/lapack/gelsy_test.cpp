@@ -1,6 +1,7 @@
 // geqp3, and gelsy, which builds on it.
 #include <smalti/host/derived.hpp>
 
+#include "range_cases.hpp"
 #include "support/covers.hpp"
 #include "support/derived_cases.hpp"
 #include "support/from_host.hpp"
@@ -142,6 +143,15 @@ TEST_P(Gelsy, AtTheEndsOfTheRange) {
       EXPECT_LT(distance(scaled(leading(found.operands[3], 6, 2), a / b), X), 1e-6) << a;
     }
   }
+}
+
+TEST_P(Gelsy, AgreesWithLapackAtTheEndsOfTheRange) {
+  const auto compare = [&](const subject& tested, extents shape) {
+    check_ends_of_range(tested.type, shape,
+                        [&](const dense& A, const dense& B) { return solved(where(), tested, A, B).operands[3]; });
+  };
+  compare(in_kernel<gelsy, double, sm::lanes<4>, size<4, 2, 7>>(), {4, 2, 7});
+  compare(batched_gelsy(), {9, 2, 6});
 }
 
 TEST_P(Gelsy, RcondSetsTheRank) {

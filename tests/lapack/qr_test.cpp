@@ -1,6 +1,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "range_cases.hpp"
 #include "support/orthogonal.hpp"
 
 namespace support {
@@ -87,6 +88,39 @@ TEST_P(Qr, LeastSquaresAndLeastNorm) {
   check(where(), all, shapes);
   check_mismatches(where(), all);
   check(where(), {in_kernel<gels, double, sm::warp, size<14, 1, 6>>()});
+}
+
+outcome solved(const executor& where, const subject& tested, const dense& A, const dense& B) {
+  outcome found = execute_one(where, tested, {A, filled(std::min(A.rows, A.cols), 1, 0), B});
+  EXPECT_EQ(found.result, 0);
+  return found;
+}
+
+TEST_P(Qr, LeastSquaresAtTheEndsOfTheRange) {
+  const auto compare = [&](const subject& tested, extents shape) {
+    check_ends_of_range(tested.type, shape,
+                        [&](const dense& A, const dense& B) { return solved(where(), tested, A, B).operands[2]; });
+  };
+  compare(in_kernel<gels, complex_float, unsynced<sm::block<>>, any_size>(), {9, 2, 4});
+  compare(in_kernel<gels, complex_float, unsynced<sm::block<>>, any_size>(), {4, 2, 9});
+  compare(in_kernel<gels, double, sm::warp, size<14, 1, 6>>(), {14, 1, 6});
+  compare(from_host<gels, float, size<6, 2, 13>>(), {6, 2, 13});
+}
+
+TEST_P(Qr, LeastSquaresLeavesFactorsAndResidualAtTheirOwnScale) {
+  const subject tested = in_kernel<gels, double, sm::warp, size<14, 1, 6>>();
+  generator draw(precision::f64, 1);
+  const dense A = draw.uniform(14, 6);
+  const dense b = draw.uniform(14, 1);
+  const problem plain = solved(where(), tested, A, b).operands;
+  for (const auto& [a_size, b_size] : {std::pair{0x1p1000, 0x1p1010}, {0x1p-1000, 0x1p-900}, {0x1p-900, 0x1p-1000}}) {
+    const problem found = solved(where(), tested, scaled(A, a_size), scaled(b, b_size)).operands;
+    const dense factors =
+        tabulated(14, 6, [&, by = a_size](int i, int j) { return found[0](i, j) / (i > j ? 1 : by); });
+    const dense results = tabulated(14, 1, [&, by = a_size](int i, int) { return found[2](i) * (i < 6 ? by : 1); });
+    EXPECT_LT(distance(factors, plain[0]), 1e-14) << a_size;
+    EXPECT_LT(distance(scaled(results, 1 / b_size), plain[2]), 1e-14) << a_size;
+  }
 }
 
 TEST_P(Qr, Batched) {

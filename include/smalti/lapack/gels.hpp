@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/lapack/ormqr.hpp>
+#include <smalti/lapack/safe_range.hpp>
 
 namespace smalti {
 namespace detail {
@@ -25,18 +26,27 @@ SMALTI_INLINE int solve_by_qr(Scope scope, Matrix A, Taus tau, Sides B) {
   constexpr int n = Matrix::static_cols;
   const auto R = upper(part<n, n>(A, 0, 0, A.cols(), A.cols()));
   const auto top = part<n, Sides::static_cols>(B, 0, 0, A.cols(), B.cols());
-  qr(synced(scope), A, tau);
+  const auto given =
+      part<(Tall ? Sides::static_rows : n), Sides::static_cols>(B, 0, 0, Tall ? B.rows() : A.cols(), B.cols());
+  const auto team = synced(scope);
+  const auto a_factor = bring_into_range(team, A);
+  qr(team, A, tau);
   const int info = first_unusable(R);
-  run_if(synced(scope), info == 0, [&](auto team) SMALTI_INLINE_LAMBDA {
+  run_if(team, info == 0, [&](auto members) SMALTI_INLINE_LAMBDA {
+    const auto b_factor = bring_into_range(members, given);
     if constexpr (Tall) {
-      apply_q(team, A, adjoint(tau), B);
-      solve_triangle(no_trailing_sync(team), T(1), R, top);
+      apply_q(members, A, adjoint(tau), B);
+      solve_triangle(no_trailing_sync(members), T(1), R, top);
     } else {
-      zero_where(no_trailing_sync(team), B, [&](int i, int /*j*/) { return i >= A.cols(); });
-      solve_triangle(team, T(1), adjoint(R), top);
-      apply_q(no_trailing_sync(team), A, tau, B);
+      zero_where(no_trailing_sync(members), B, [&](int i, int /*j*/) { return i >= A.cols(); });
+      solve_triangle(members, T(1), adjoint(R), top);
+      apply_q(no_trailing_sync(members), A, tau, B);
     }
+    // The rows past the solution hold the residual, whose size does not depend on that of A.
+    multiply_rows_if(members, a_factor != 1 || b_factor != 1, B,
+                     [&](int i) { return (Tall && i >= A.cols() ? 1 : a_factor) / b_factor; });
   });
+  multiply_rows_if(team, a_factor != 1, R, [&](int /*i*/) { return 1 / a_factor; });
   finish(scope);
   return info;
 }

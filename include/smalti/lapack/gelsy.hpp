@@ -6,7 +6,6 @@
 
 #include <smalti/lapack/gels.hpp>
 #include <smalti/lapack/geqp3.hpp>
-#include <smalti/lapack/rescaling.hpp>
 
 namespace smalti {
 
@@ -32,31 +31,6 @@ SMALTI_INLINE int rank_of(Matrix R, rcond cut) {
   int rank = 0;
   while (rank < min(R.rows(), R.cols()) && arch::abs(R.load(rank, rank)) > ratio * arch::abs(R.load(0, 0))) ++rank;
   return rank;
-}
-
-/// run_if, but skipped when no team in step wants it.
-template <class Team, class Body>
-SMALTI_INLINE void run_if_any(Team team, bool wanted, Body body) {
-  if (anywhere(team, wanted)) run_if(team, wanted, body);
-}
-
-/// The power of two that takes a view away from the ends of the range, where lengths overflow and rounding errors pass
-/// for rank. It is nearly always 1.
-template <class Team, class View, class T = typename View::scalar>
-SMALTI_INLINE T safe_factor(Team team, View A) {
-  using traits = scalar_traits<T>;
-  constexpr T least = traits::smallest_normal / traits::epsilon;
-  const T inverse = rescaling_of(team, A).inverse_size();
-  return inverse < least ? traits::epsilon : inverse > 1 / least ? 1 / (traits::epsilon * traits::epsilon) : 1;
-}
-
-template <class Team, class View, class T>
-SMALTI_INLINE void multiply_entries(Team team, View A, T factor) {
-  run_if_any(team, factor != 1, [&](auto members) SMALTI_INLINE_LAMBDA {
-    members.sync();
-    const auto times_factor = [&](T a) { return a * factor; };
-    map_entries(members, A, times_factor, A);
-  });
 }
 
 /// Overwrites X with the least solution of the first `rank` equations of R X = X, for a trapezoid R that is destroyed.
@@ -98,13 +72,11 @@ SMALTI_INLINE rank_and_info least_norm(Scope scope, Matrix A, Columns columns, T
   const auto given = part<Matrix::static_rows, sides>(B, 0, 0, A.rows(), B.cols());
   const auto X = part<Matrix::static_cols, sides>(B, 0, 0, A.cols(), B.cols());
   const auto team = synced(scope);
-  const T a_factor = safe_factor(team, A);
-  multiply_entries(team, A, a_factor);
+  const T a_factor = bring_into_range(team, A);
   const int info = pivoted_qr(team, A, columns, taus);
   const int rank = info == 0 ? rank_of(A, cut) : 0;
   run_if_any(team, info == 0, [&](auto members) SMALTI_INLINE_LAMBDA {
-    const T b_factor = safe_factor(members, given);
-    multiply_entries(members, given, b_factor);
+    const T b_factor = bring_into_range(members, given);
     apply_q(members, A, transposed(taus), given);
     if constexpr (may_equal(k, Matrix::static_cols)) {
       run_if_any(members, rank == A.cols(),

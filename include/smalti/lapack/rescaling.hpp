@@ -41,9 +41,9 @@ class rescaling {
   Real size_, inverse_;
 };
 
-/// The rescaling for the elements that a view stores, in every member. The diagonal of a triangle counts as real.
+/// That of the largest element that a view stores, in every member. The diagonal of a triangle counts as real.
 template <class Scope, class View>
-SMALTI_INLINE auto rescaling_of(Scope scope, View A) {
+SMALTI_INLINE unsigned largest_exponent_word(Scope scope, View A) {
   unsigned word = 0;
   SMALTI_UNROLL_BY(8)
   for (int j = 0; j < A.cols(); ++j) {
@@ -54,7 +54,12 @@ SMALTI_INLINE auto rescaling_of(Scope scope, View A) {
       if (i != j || (View::form & form::triangle) == 0) word = max(word, arch::exponent_word(imag_part(a)));
     }
   }
-  return rescaling<real_of<typename View::scalar>>(reduce(scope, word, maximum{}));
+  return reduce(scope, word, maximum{});
+}
+
+template <class Scope, class View>
+SMALTI_INLINE auto rescaling_of(Scope scope, View A) {
+  return rescaling<real_of<typename View::scalar>>(largest_exponent_word(scope, A));
 }
 
 }  // namespace smalti::detail
