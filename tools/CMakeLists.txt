@@ -1,4 +1,4 @@
-# The smalti command. The tests and the demo link its two libraries too, so those are built on demand.
+# The smalti command. The tests and the demo link its libraries too, so those are built on demand.
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -8,7 +8,25 @@ target_include_directories(smalti_bench PUBLIC smalti)
 target_link_libraries(smalti_bench PUBLIC smalti::smalti fmt::fmt Threads::Threads)
 smalti_add_warnings(smalti_bench)
 
+add_subdirectory(smalti/tune)
+
+function(add_command)
+  add_executable(smalti_command ${ARGN} smalti/main.cpp)
+  set_target_properties(smalti_command PROPERTIES OUTPUT_NAME smalti)
+  target_link_libraries(smalti_command PRIVATE smalti_tune CLI11::CLI11)
+  smalti_add_warnings(smalti_command)
+  if(SMALTI_INSTALL)
+    install(TARGETS smalti_command OPTIONAL)
+  endif()
+endfunction()
+
 if(NOT SMALTI_CUDA)
+  # With no toolkit the command has only `info`, and is built on demand.
+  find_package(CLI11 QUIET)
+  if(SMALTI_TOOLS AND CLI11_FOUND)
+    add_command(EXCLUDE_FROM_ALL)
+    target_compile_definitions(smalti_command PRIVATE SMALTI_WITHOUT_CUDA)
+  endif()
   return()
 endif()
 
@@ -25,10 +43,8 @@ set(SMALTI_BENCH_LATENCY_SIZES "4,6,8,12,16,24,32,48,64" CACHE STRING "The sizes
 set(SMALTI_BENCH_FLAGS "" CACHE STRING "More nvcc flags for the benchmark's kernels")
 
 find_package(CLI11 REQUIRED)
-add_executable(smalti_command smalti/main.cpp)
-set_target_properties(smalti_command PROPERTIES OUTPUT_NAME smalti)
-target_link_libraries(smalti_command PRIVATE smalti_bench_gpu CLI11::CLI11)
-smalti_add_warnings(smalti_command)
+add_command(smalti/tune/gpu/meter.cpp)
+target_link_libraries(smalti_command PRIVATE smalti_bench_gpu ${CMAKE_DL_LIBS})
 
 # Kernels enrol themselves, so they must be linked as objects.
 function(add_kernels name)

@@ -1,0 +1,85 @@
+#include "info/info.hpp"
+
+#include <fmt/core.h>
+
+#include <climits>
+#include <smalti/host/explain.hpp>
+
+#include "tune/build_facts.hpp"
+#include "tune/table_file.hpp"
+#include "tune/words.hpp"
+
+namespace info {
+namespace {
+
+namespace lib = smalti::detail;
+
+using tune::given_or;
+
+smalti::index_t parse_batch(const std::string& text) {
+  if (text == "few" || text == "full") return text == "few" ? lib::few_problems : lib::many_problems;
+  if (const std::optional<int> count = tune::parse_count(text, INT_MAX)) return *count;
+  throw std::runtime_error(fmt::format("'{}' is not a batch. Write few, full or a count.", text));
+}
+
+/// The extents are those of sm::problem_of.
+smalti::problem parse_problem(smalti::operation op, bench::scalar type, std::string_view text) {
+  bench::shape extents = tune::parse_shape(text);
+  if (extents.size() > 3) throw std::runtime_error(fmt::format("'{}' has more than three extents.", text));
+  extents.resize(3);
+  const int bytes = (bench::is_single(type) ? 4 : 8) * (bench::is_complex(type) ? 2 : 1);
+  return lib::completed({op, extents[0], extents[1], extents[2], bytes, bench::is_complex(type)});
+}
+
+/// The one size of a routine such as eig3, or 0.
+int only_size(smalti::operation op) {
+  if (!lib::is_within(op, smalti::operation::eig2, smalti::operation::closest_rotation)) return 0;
+  return op == smalti::operation::eig2 || op == smalti::operation::svd2 ? 2 : 3;
+}
+
+std::string describe(const tune::table& used, const std::string& path) {
+  const std::string name = path.empty() ? "built in" : path;
+  if (used.rows.empty()) return name + ", with no rows for this target, so every call takes its built-in plan";
+  return fmt::format("{}, {} rows\n        measured on {} (sm_{}) with CUDA {} at commit {}, with a spread of {:.1f}%",
+                     name, used.rows.size(), used.gpu, used.sm, used.toolkit, used.commit, 100 * used.spread);
+}
+
+std::string explanations(const request& asked, const tune::table& used, smalti::operation op) {
+  const int only = only_size(op);
+  const auto allowed = asked.with_nvidia ? smalti::libraries::with_nvidia : smalti::libraries::native;
+  std::string text;
+  for (const std::string& type : given_or(asked.types, {"f32"})) {
+    for (const std::string& size : given_or(asked.sizes, {std::to_string(only != 0 ? only : 16)})) {
+      const smalti::problem p = parse_problem(op, tune::parse_type(type), size);
+      if (only != 0 && (p.rows != only || p.cols != only)) {
+        throw std::runtime_error(fmt::format("{} has only the size {}.", smalti::name_of(op), only));
+      }
+      for (const std::string& batch : given_or(asked.batches, {"few", "full"})) {
+        text += '\n' + lib::explain_from(used.view(), p, parse_batch(batch), allowed);
+      }
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string version() {
+  return fmt::format("smalti {}.{}.{}", SMALTI_VERSION_MAJOR, SMALTI_VERSION_MINOR, SMALTI_VERSION_PATCH);
+}
+
+void run(const request& asked, std::ostream& out) {
+  if (asked.operations.empty() && !(asked.types.empty() && asked.sizes.empty() && asked.batches.empty())) {
+    throw std::runtime_error("name an operation, such as posv, to go with --type, --size and --batch.");
+  }
+  tune::table used = asked.table.empty() ? tune::built_in_table() : tune::read_table(asked.table);
+  const int target = asked.table.empty() && lib::target != 0 ? lib::target : used.sm;
+  if (used.sm != target) used.rows.clear();
+
+  std::string text = fmt::format("{}, commit {}\ntarget: sm_{}\ntable:  {}\n", version(), tune::this_build().commit,
+                                 target, describe(used, asked.table));
+  for (const std::string& name : asked.operations) text += explanations(asked, used, tune::operation_named(name));
+  out << text;
+}
+
+}  // namespace info
