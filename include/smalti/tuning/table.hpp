@@ -1,23 +1,10 @@
 // The table of measurements that `smalti tune` writes, and the one that this build uses. docs/tuning.md has the format.
 #pragma once
 
-#include <smalti/core/target.hpp>
 #include <smalti/tuning/batch_plan.hpp>
-#include <smalti/tuning/problem.hpp>
+#include <smalti/tuning/bodies.hpp>
 
 namespace smalti::detail {
-
-struct table_origin {
-  int format, sm;
-  const char *gpu, *toolkit, *commit;
-  float spread;  // The median of the rows'
-};
-
-/// What sm::tuned runs.
-struct measured_body {
-  int lanes;   // The first so many threads of the block, or with 0 all of it
-  float gain;  // The whole block's time over this body's, at the block size where that is greatest
-};
 
 struct measured_plan {
   batch_plan plan;  // With no rows, the built-in plan was quickest.
@@ -47,53 +34,20 @@ struct tuning_table {
   int count;
 };
 
-/// The row of the problem's own size. Its size is 0 if there is none.
 SMALTI_INLINE constexpr table_row exact_row(tuning_table table, problem p) {
-  for (int i = 0; i < table.count && is_usual(p); ++i) {
-    const table_row& row = table.rows[i];
-    if (row.size == p.rows && row.op == p.op && row.scalar_bytes == p.scalar_bytes) return row;
-  }
-  return {};
+  return exact_row(table.rows, table.count, p);
 }
 
-}  // namespace smalti::detail
-
-// The words of a table. An array cannot be empty, so it begins with a blank row.
-#define SMALTI_TUNING_BEGIN(...)                     \
-  inline constexpr table_origin origin{__VA_ARGS__}; \
-  inline constexpr table_row rows[] = {{},
-#define SMALTI_TUNING_ROW(op, type, ...) {operation::op, sizeof(type), __VA_ARGS__},
-#define SMALTI_TUNING_END() \
-  }                         \
-  ;
-
-namespace smalti::detail::stored {
-
+namespace stored {
 using namespace plan_words;
+using row = table_row;
+#define SMALTI_TUNING_ROW(op, type, ...) {operation::op, sizeof(type), __VA_ARGS__},
+#include <smalti/tuning/selected_table.inc>
+}  // namespace stored
 
-#ifdef SMALTI_TUNING_TABLE
-#include SMALTI_TUNING_TABLE
-static_assert(origin.sm == target,
-              "smalti: SMALTI_TUNING_TABLE was measured on another architecture than "
-              "SMALTI_TARGET_SM. Set that to the table's, or run `smalti tune` on this GPU.");
-#else
-#include <smalti/tuning/sm90.table>
-#endif
-static_assert(origin.format == 1, "smalti: SMALTI_TUNING_TABLE is in the format of a later release.");
+inline constexpr tuning_table built_table{stored::origin, stored::rows + 1, stored::count};
 
-}  // namespace smalti::detail::stored
-
-#undef SMALTI_TUNING_BEGIN
-#undef SMALTI_TUNING_ROW
-#undef SMALTI_TUNING_END
-
-namespace smalti::detail {
-
-/// It has no rows if it was measured on another architecture than the target.
-inline constexpr tuning_table built_table{
-    stored::origin, stored::rows + 1, stored::origin.sm == target ? sizeof(stored::rows) / sizeof(table_row) - 1 : 0};
-
-/// The build's row for a usual problem. Device code can read it, as it cannot read the table.
+/// The build's row for a usual problem, which device code can read.
 template <operation Op, int ScalarBytes, int Size>
 inline constexpr table_row built_row = exact_row(built_table, completed({Op, Size, 0, 0, ScalarBytes, false}));
 

@@ -1,8 +1,9 @@
 // The scope that is called like a block, and runs the body that was measured to be quickest.
 #pragma once
 
+#include <smalti/scope/placement.hpp>
+#include <smalti/tuning/bodies.hpp>
 #include <smalti/tuning/delegate.hpp>
-#include <smalti/tuning/table.hpp>
 
 namespace smalti {
 
@@ -67,7 +68,7 @@ SMALTI_INLINE constexpr int lanes_for(tuned /*scope*/) {
                            : Op == operation::ldlt ? operation::ldlt_no_pivoting
                                                    : operation::ldlt_solve_no_pivoting;
   if (is_unpivoted && Op != operation::ldlt && Op != operation::ldlt_solve) return 0;
-  return built_row<op, census.scalar_bytes, census.size>.body.lanes;
+  return built_lanes<op, census.scalar_bytes, census.size>;
 }
 
 template <operation Op, class... Arguments, int Lanes>
