@@ -19,6 +19,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT SMALTI_CUDA AND NOT SMALTI_TARGET_SM)
   set(SMALTI_TARGET_SM 90) # The simulator then runs what an H100 would.
 endif()
 smalti_define_target_sm(smalti)
+include(cmake/nvidia.cmake)
 
 if(SMALTI_SIMULATOR)
   find_package(Threads REQUIRED)

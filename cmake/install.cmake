@@ -14,5 +14,6 @@ if(SMALTI_SIMULATOR)
 endif()
 
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/smalti-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/target_sm.cmake DESTINATION ${package_dir})
+install(FILES cmake/target_sm.cmake cmake/mathdx.cmake cmake/nvidia.cmake tools/solvers/generate.cpp
+        DESTINATION ${package_dir})
 install(FILES cmake/smalti-config.cmake ${PROJECT_BINARY_DIR}/smalti-config-version.cmake DESTINATION ${package_dir})

@@ -1,4 +1,5 @@
-# find_package(smalti) gives smalti::smalti. The component `sim` adds smalti::sim, which needs Boost.Context.
+# find_package(smalti) gives smalti::smalti. The component `sim` adds smalti::sim, which needs Boost.Context, and
+# `nvidia` adds smalti::nvidia and smalti_link_solvers.
 
 include(${CMAKE_CURRENT_LIST_DIR}/smalti-targets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/target_sm.cmake)
@@ -6,8 +7,11 @@ smalti_define_target_sm(smalti::smalti)
 
 foreach(_smalti_component IN LISTS smalti_FIND_COMPONENTS)
   set(_smalti_obstacle "")
-  if(NOT _smalti_component STREQUAL "sim")
-    set(_smalti_obstacle "Smalti has no component '${_smalti_component}'. The only one is 'sim'.")
+  if(_smalti_component STREQUAL "nvidia")
+    include(${CMAKE_CURRENT_LIST_DIR}/nvidia.cmake)
+    set(smalti_nvidia_FOUND TRUE)
+  elseif(NOT _smalti_component STREQUAL "sim")
+    set(_smalti_obstacle "Smalti has no component '${_smalti_component}'. They are 'sim' and 'nvidia'.")
   elseif(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/smalti-sim-targets.cmake)
     set(_smalti_obstacle "This Smalti was installed without the simulator. Rebuild it with -DSMALTI_SIMULATOR=ON.")
   else()

@@ -77,19 +77,31 @@ SMALTI_INLINE void multiply_shares(Scope scope, index_t count, T alpha, Left A, 
   }
 }
 
-template <class Scope, class Left, class Right, class Beta, class Result, class T>
-SMALTI_INLINE int multiply_many(Scope scope, T alpha, Left A, Right B, [[maybe_unused]] Beta beta, Result C) {
-  const index_t count = count_of(A, count_of(B, count_of(C, 1)));
+template <class Left, class Right, class Result>
+SMALTI_INLINE index_t count_products(Left A, Right B, Result C) {
+  return count_of(A, count_of(B, count_of(C, 1)));
+}
+
+/// The info for the extents, counts and indices of a call.
+template <bool Atomic, class Scope, class Left, class Right, class Result>
+SMALTI_INLINE int products_misfit(Scope scope, Left A, Right B, Result C) {
+  const index_t count = count_products(A, B, C);
   if (const int info = product_misfit(shape_of(A), shape_of(B), shape_of(C))) return info;
   if (!serves(scope, A, count)) return has_items<Left> ? -2 : has_items<Right> ? -3 : -5;
   if (!serves(scope, B, count)) return -3;
   if (!serves(scope, C, count)) return -5;
-  if constexpr (is_same<Beta, add_atomically>) {
-    multiply_shares<true>(scope, count, alpha, A, B, T(0), C);
+  const bool is_empty = shape_of(C).rows() == 0 || shape_of(C).cols() == 0;  // Then its natural stride may be 0.
+  return !Atomic && count > 1 && has_one_item(C) && !is_empty ? -5 : 0;
+}
+
+template <class Scope, class Left, class Right, class Beta, class Result, class T>
+SMALTI_INLINE int multiply_many(Scope scope, T alpha, Left A, Right B, [[maybe_unused]] Beta beta, Result C) {
+  constexpr bool is_atomic = is_same<Beta, add_atomically>;
+  if (const int info = products_misfit<is_atomic>(scope, A, B, C)) return info;
+  if constexpr (is_atomic) {
+    multiply_shares<true>(scope, count_products(A, B, C), alpha, A, B, T(0), C);
   } else {
-    const bool is_empty = shape_of(C).rows() == 0 || shape_of(C).cols() == 0;  // Then its natural stride may be 0.
-    if (count > 1 && has_one_item(C) && !is_empty) return -5;
-    multiply_shares<false>(scope, count, alpha, A, B, T(beta), C);
+    multiply_shares<false>(scope, count_products(A, B, C), alpha, A, B, T(beta), C);
   }
   finish(scope);
   return 0;
@@ -116,6 +128,7 @@ SMALTI_INLINE int gemm_batch(Scope scope, detail::item_scalar<Result> alpha, Lef
   [[maybe_unused]] auto C = detail::shape_of(all_c);
   SMALTI_DETAIL_REQUIRE_PRODUCTS(gemm_batch, A, B, C)
   SMALTI_DETAIL_REQUIRE_MATCH(gemm_batch, C, cols, B, cols)
+  SMALTI_DETAIL_DELEGATE(gemm_batch, alpha, all_a, all_b, beta, all_c)
   { return detail::multiply_many(scope, alpha, all_a, all_b, beta, all_c); }
 }
 
@@ -128,6 +141,7 @@ SMALTI_INLINE int gemv_batch(Scope scope, detail::item_scalar<Y> alpha, Matrix a
   SMALTI_DETAIL_REQUIRE_PRODUCTS(gemv_batch, A, x, y)
   SMALTI_DETAIL_REQUIRE_VECTOR(gemv_batch, x)
   SMALTI_DETAIL_REQUIRE_VECTOR(gemv_batch, y)
+  SMALTI_DETAIL_DELEGATE(gemv_batch, alpha, all_a, all_x, beta, all_y)
   { return detail::multiply_many(scope, alpha, all_a, all_x, beta, all_y); }
 }
 

@@ -89,6 +89,29 @@ SMALTI_INLINE T reduce_block(Block block, T value, Combine combine, source_line 
   return value;
 }
 
+/// Whether the scope combines its members' values in own_reduce(scope, value, combine), as a vendor scope does.
+template <class Scope, class = void>
+inline constexpr bool has_own_reduce = false;
+#ifdef __CUDA_ARCH__
+template <class Scope>
+inline constexpr bool has_own_reduce<Scope, typename Scope::own_reduce_tag> = true;
+#endif
+
+template <class Scope, class = void>
+inline constexpr bool is_vendor_scope = false;
+template <class Scope>
+inline constexpr bool is_vendor_scope<Scope, decltype(void(typename Scope::native_scope{}))> = true;
+
+/// The scope for a `reduce` inside a native routine, whose bits must not depend on a vendor.
+template <class Scope>
+SMALTI_INLINE auto undelegated([[maybe_unused]] Scope scope) {
+  if constexpr (is_vendor_scope<Scope>) {
+    return typename Scope::native_scope{};
+  } else {
+    return scope;
+  }
+}
+
 }  // namespace detail
 
 /// The value that member `from` passed.
@@ -112,7 +135,9 @@ template <class Scope, class T, class Combine = plus, detail::if_scope<Scope> = 
           detail::enable_if<!detail::has_view<T>> = 0>
 SMALTI_INLINE T reduce([[maybe_unused]] Scope scope, T value, [[maybe_unused]] Combine combine = {},
                        [[maybe_unused]] detail::source_line where = {}) {
-  if constexpr (detail::has_many_warps<Scope>) {
+  if constexpr (detail::has_own_reduce<Scope>) {
+    return own_reduce(scope, value, combine);
+  } else if constexpr (detail::has_many_warps<Scope>) {
     return detail::reduce_block(scope, value, combine, where);
   } else if constexpr (Scope::static_size > 1) {
     return detail::arch::butterfly<Scope::static_size>(scope.mask(), value, combine, where);
@@ -124,7 +149,7 @@ SMALTI_INLINE T reduce([[maybe_unused]] Scope scope, T value, [[maybe_unused]] C
 /// Whether the predicate holds in at least one member.
 template <class Scope, detail::if_scope<Scope> = 0>
 SMALTI_INLINE bool any(Scope scope, bool predicate, detail::source_line where = {}) {
-  return reduce(scope, predicate ? 1 : 0, maximum{}, where) != 0;
+  return reduce(detail::undelegated(scope), predicate ? 1 : 0, maximum{}, where) != 0;
 }
 
 /// Whether the predicate holds in every member.
