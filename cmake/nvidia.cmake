@@ -71,7 +71,7 @@ function(smalti_link_solvers target)
   find_package(CUDAToolkit REQUIRED)
   set(kernels ${target}_kernels)
   set(objects $<TARGET_OBJECTS:${kernels}>)
-  set(stem ${CMAKE_CURRENT_BINARY_DIR}/${target}_solvers$<CONFIG>)
+  set(stem ${target}_solvers$<CONFIG>) # Commands run in the current binary folder.
   smalti_architectures_of(architectures ${target})
   smalti_move_kernels(${target} ${kernels})
 
@@ -110,9 +110,9 @@ function(smalti_link_solvers target)
   if(CMAKE_CUDA_HOST_COMPILER)
     list(APPEND link_flags -ccbin=${CMAKE_CUDA_HOST_COMPILER})
   endif()
-  add_custom_command(OUTPUT ${stem}.o ${generate}
+  add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${stem}.o ${generate}
                      COMMAND ${CMAKE_CUDA_COMPILER} -dlink -Xcompiler=-fPIC ${objects} ${link_flags} -o ${stem}.o
                      DEPENDS ${kernels} ${objects} ${generator}
                      COMMENT "Linking cuSOLVERDx into ${target}" COMMAND_EXPAND_LISTS VERBATIM)
-  target_sources(${target} PRIVATE ${stem}.o)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${stem}.o)
 endfunction()

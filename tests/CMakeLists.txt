@@ -11,14 +11,18 @@ include(GoogleTest)
 set(CMAKE_CXX_FLAGS_RELEASE -O1)
 set(CMAKE_CUDA_FLAGS_RELEASE -O1)
 
-function(smalti_add_test_program name)
-  add_executable(${name} ${ARGN})
+function(smalti_prepare_test_sources name)
   smalti_use_library(${name})
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE GTest::gmock_main)
   target_compile_definitions(${name} PRIVATE SMALTI_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                              SMALTI_DATA_DIR="${PROJECT_SOURCE_DIR}/data"
                                              $<$<BOOL:${SMALTI_WIDE_TESTS}>:SMALTI_WIDE_TESTS>)
+endfunction()
+
+function(smalti_add_test_program name)
+  add_executable(${name} ${ARGN})
+  smalti_prepare_test_sources(${name})
   target_link_options(${name} PRIVATE $<$<CONFIG:Release>:-s>) # The names of the kernels outweigh their code.
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600)
@@ -42,8 +46,29 @@ set(kernel_sources ${test_sources})
 list(FILTER kernel_sources EXCLUDE REGEX "^(tools/|interop/eigen|tuning/(placement|advisor|table))")
 smalti_kernel_sources(${kernel_sources})
 
-smalti_add_test_program(smalti_tests ${support_sources} ${test_sources})
-target_link_libraries(smalti_tests PRIVATE smalti_bench Eigen3::Eigen ${LAPACKE_LIBRARY} ${BLAS_LIBRARY})
+add_library(smalti_test_support OBJECT ${support_sources} nvidia/at_vendor.cpp)
+smalti_prepare_test_sources(smalti_test_support)
+target_link_libraries(smalti_test_support PUBLIC Eigen3::Eigen ${LAPACKE_LIBRARY} ${BLAS_LIBRARY})
+
+# As CUDA, the tests of the vendor scopes need MathDx and a device link, and so a program of their own.
+set(vendor_sources ${test_sources})
+list(FILTER vendor_sources INCLUDE REGEX "^nvidia/")
+if(SMALTI_CUDA AND vendor_sources)
+  list(REMOVE_ITEM test_sources ${vendor_sources})
+  if(TARGET smalti_cublasdx AND (TARGET smalti_libmathdx OR TARGET smalti_cusolverdx))
+    smalti_add_test_program(smalti_nvidia_tests ${vendor_sources})
+    target_link_libraries(smalti_nvidia_tests PRIVATE smalti_test_support)
+    smalti_link_solvers(smalti_nvidia_tests)
+    list(REMOVE_ITEM vendor_sources nvidia/products_test.cpp)
+    set_source_files_properties(${vendor_sources} PROPERTIES COMPILE_DEFINITIONS SMALTI_WITHOUT_CUBLASDX)
+  else()
+    add_test(NAME smalti_nvidia_tests COMMAND ${CMAKE_COMMAND} -E echo "Skipped: MathDx was not found.")
+    set_tests_properties(smalti_nvidia_tests PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+  endif()
+endif()
+
+smalti_add_test_program(smalti_tests ${test_sources} $<TARGET_OBJECTS:smalti_test_support>)
+target_link_libraries(smalti_tests PRIVATE smalti_bench smalti_test_support)
 foreach(header gtest/gtest.h smalti/host.hpp)
   target_precompile_headers(smalti_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
 endforeach()

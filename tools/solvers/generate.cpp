@@ -47,10 +47,12 @@ void add_symbols(std::set<std::string>& symbols, const std::string& path) {
 }
 
 routine parse(const std::string& symbol) {
-  const std::string format = std::string(symbol_start) + "NS1_14solver_call_v1ILi%6dELi%6dELi%6dELi%6dELi%6dELi%6dELi%6dE";
+  const std::string format =
+      std::string(symbol_start) + "NS1_14solver_call_v1ILi%6dELi%6dELi%6dELi%6dELi%6dELi%6dELi%6dE";
   routine r{symbol};
   // NOLINTNEXTLINE(cert-err34-c): six digits cannot overflow.
-  const int read = std::sscanf(symbol.c_str(), format.c_str(), &r.function, &r.flags, &r.m, &r.n, &r.k, &r.threads, &r.sm);
+  const int read =
+      std::sscanf(symbol.c_str(), format.c_str(), &r.function, &r.flags, &r.m, &r.n, &r.k, &r.threads, &r.sm);
   if (read != 7 || r.function < 0 || r.function > q_product) {
     throw std::runtime_error(symbol + " is from another release of Smalti, or its object lacked --no-compress");
   }
@@ -103,12 +105,11 @@ cusolverdxDescriptor describe(const routine& r) {
   return handle;
 }
 
-/// One fatbin of LTO-IR. Most of the time goes to libmathdx's headers, so all the routines share one call.
+/// Their LTO-IR. Most of the time goes to libmathdx's headers, so all the routines share one call.
 std::string generate(const std::vector<cusolverdxDescriptor>& handles, int sm) {
   commondxCode code = 0;
   require(commondxCreateCode(&code), "make a code");
   require(commondxSetCodeOptionInt64(code, COMMONDX_OPTION_TARGET_SM, 10LL * sm), "target sm_" + std::to_string(sm));
-  require(commondxSetCodeOptionInt64(code, COMMONDX_OPTION_CODE_CONTAINER, COMMONDX_CODE_CONTAINER_FATBIN), "choose a fatbin");
   require(cusolverdxFinalizeCodes(code, handles.size(), handles.data()),
           "generate the routines (is one too large for shared memory? LIBMATHDX_LOG_LEVEL=1 tells more)");
   std::size_t size = 0;
@@ -131,6 +132,9 @@ void run(const std::string& options_file, const std::vector<std::string>& object
   if (options_file.size() < 4 || options_file.compare(options_file.size() - 4, 4, ".txt") != 0) {
     throw std::runtime_error("the first argument is overwritten, so its name must end in .txt");
   }
+  if (options_file.find_first_of(" ,\"'") != std::string::npos) {
+    throw std::runtime_error("nvcc would split the path " + options_file + ". Give a relative one");
+  }
   std::set<std::string> symbols;
   for (const std::string& path : objects) add_symbols(symbols, path);
   if (symbols.empty()) return write_file(options_file, "\n");
@@ -142,11 +146,12 @@ void run(const std::string& options_file, const std::vector<std::string>& object
     oldest = std::min(oldest, wanted.sm);
     handles.push_back(describe(wanted));
   }
-  const std::string routines = options_file + ".routines.fatbin";
+  const std::string routines = options_file + ".routines.ltoir";
   const std::string library = options_file + ".library.fatbin";
   write_file(routines, generate(handles, oldest));
   write_file(library, library_of(handles.front()));
-  write_file(options_file, '"' + routines + "\" \"" + library + "\"\n");
+  // nvcc itself takes LTO-IR only beside its own -dlto.
+  write_file(options_file, "-Xnvlink " + routines + " " + library + "\n");
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace smalti::detail::vendor {
 
 /// cuSOLVERDx's info, unless it let an earlier pivot pass that is not finite.
 template <class Scope, class A>
-__device__ __forceinline__ int factor_cholesky(Scope scope, A a) {
+__device__ __forceinline__ int factor_definite(Scope scope, A a) {
   const int info = factor<cholesky_factor>(scope, a);
   const int unusable = first_unusable(a.view());
   return unusable != 0 && (info == 0 || unusable < info) ? unusable : info;
@@ -22,7 +22,7 @@ template <operation Op, class Scope, class Stage, class Matrix, class... Sides,
           enable_if<Op == operation::potrf || Op == operation::posv> = 0>
 __device__ __forceinline__ int run_solver(call_of<Op> /*call*/, Scope scope, Stage& on, Matrix A, Sides... B) {
   const auto a = on.matrix(A.template with_form<Matrix::form | (is_general<Matrix> ? form::lower : 0)>());
-  const int info = factor_cholesky(scope, a);
+  const int info = factor_definite(scope, a);
   on.put_back(a);
   if constexpr (Op == operation::posv) {
     if (info != 0) return info;
