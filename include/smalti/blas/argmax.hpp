@@ -53,13 +53,13 @@ struct blas_magnitude {
 /// Of one pair from each member, that with the largest key.
 template <class Scope, class Key, class Index, detail::if_scope<Scope> = 0>
 SMALTI_INLINE keyed_index<Key, Index> argmax(Scope scope, Key key, Index index) {
-  return reduce(scope, keyed_index<Key, Index>{key, index}, detail::more_extreme<true>{});
+  return reduce(detail::undelegated(scope), keyed_index<Key, Index>{key, index}, detail::more_extreme<true>{});
 }
 
 /// Of one pair from each member, that with the smallest key.
 template <class Scope, class Key, class Index, detail::if_scope<Scope> = 0>
 SMALTI_INLINE keyed_index<Key, Index> argmin(Scope scope, Key key, Index index) {
-  return reduce(scope, keyed_index<Key, Index>{key, index}, detail::more_extreme<false>{});
+  return reduce(detail::undelegated(scope), keyed_index<Key, Index>{key, index}, detail::more_extreme<false>{});
 }
 
 /// The index of the largest element, counted from 0. It is -1 if there is none.

@@ -1,6 +1,7 @@
 // Batched products of any size. A block sums one piece of one C, while the next slices of A and B are on their way.
 #pragma once
 
+#include <smalti/arch/barrier.hpp>
 #include <smalti/blas/formula.hpp>
 #include <smalti/host/mma_accumulator.hpp>
 #include <smalti/host/slice.hpp>

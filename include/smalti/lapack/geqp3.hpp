@@ -47,7 +47,7 @@ SMALTI_INLINE column_length<T> longest_column_at(const Matrix& A, step k, T scal
       for (int i = k.index; i < A.rows(); ++i) squares += squared_magnitude(A.view().load(i, j) * scale);
       best = longer(best, {ordered(squares), j});
     }
-    return reduce(team, best, longer);
+    return reduce(undelegated(team), best, longer);
   }
 }
 

@@ -31,7 +31,7 @@ class memory_eigensystem {
     scope_.sync();
     int found = size() - 1;
     for_mine(0, [&](int k) { found = test(at({k, k, k})) ? min(found, k) : found; });
-    return reduce(scope_, found, minimum{});
+    return reduce(undelegated(scope_), found, minimum{});
   }
 
   SMALTI_INLINE int first_in_step(int first) const { return first; }
@@ -82,7 +82,7 @@ class memory_eigensystem {
     const auto shorter = [](key a, key b) { return b.precedes(a) ? b : a; };
     key best{2, 0};
     for_mine(0, [&](int j) { best = shorter(best, {real_part(dot_below(column(j), j)), j}); });
-    const int pivot = broadcast(scope_, reduce(scope_, best, shorter).number, 0);
+    const int pivot = broadcast(scope_, reduce(undelegated(scope_), best, shorter).number, 0);
 
     real squares = 0;
     T match(0);
@@ -92,10 +92,10 @@ class memory_eigensystem {
       squares += squared_magnitude(z);
       match += conj(z) * w_.load(j) * dot_below(first_column, j);
     });
-    match = reduce(scope_, match);
+    match = reduce(undelegated(scope_), match);
     const real length = arch::abs(match);
     const T phase = length >= scalar_traits<real>::smallest_normal ? match / length : T(1);
-    const T factor = phase / arch::sqrt(reduce(scope_, squares));
+    const T factor = phase / arch::sqrt(reduce(undelegated(scope_), squares));
     for_mine(0, [&](int j) { V_.store(0, j, V_.load(0, j) * factor); });
   }
 

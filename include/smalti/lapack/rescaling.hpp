@@ -54,7 +54,7 @@ SMALTI_INLINE unsigned largest_exponent_word(Scope scope, View A) {
       if (i != j || (View::form & form::triangle) == 0) word = max(word, arch::exponent_word(imag_part(a)));
     }
   }
-  return reduce(scope, word, maximum{});
+  return reduce(undelegated(scope), word, maximum{});
 }
 
 template <class Scope, class View>

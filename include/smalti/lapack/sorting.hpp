@@ -46,7 +46,7 @@ SMALTI_INLINE void sort_columns(Scope scope, int sign, Values values, Matrix V) 
     key first{sign * values.load(j), j};
     for (int k = j + scope.rank(); k < values.rows(); k += scope.size())
       first = earlier(first, {sign * values.load(k), k});
-    const int other = reduce(scope, first, earlier).number;
+    const int other = reduce(undelegated(scope), first, earlier).number;
     if (other == j) continue;
     scope.sync();
     if (scope.rank() == 0) exchange(transposed(values), 0, j, other);

@@ -131,7 +131,7 @@ class scope_crew {
 
   template <class T, class Combine>
   SMALTI_INLINE T reduce(T value, Combine combine) const {
-    return smalti::reduce(scope_, value, combine);
+    return smalti::reduce(undelegated(scope_), value, combine);
   }
 
   template <class T>

@@ -31,7 +31,7 @@ SMALTI_INLINE T fold_entries(Scope scope, T neutral, Combine combine, Term term,
   if constexpr (has_tile<X, Others...>) {
     if (scope.rank() >= tile_grid<Scope>::static_size) partial = neutral;  // A copy of the grid
   }
-  return reduce(scope, partial, combine);
+  return reduce(undelegated(scope), partial, combine);
 }
 
 /// The same for a term that needs only the values.

@@ -117,7 +117,7 @@ class memory_matrix {
     for (int i = span.begin() + scope_.rank(); i < span.end(rows()); i += scope_.size()) {
       best = better(best, {arch::abs1(column[place{0, i}]), i});
     }
-    return {reduce(scope_, best, better).index, 0, rows() - 1};
+    return {reduce(undelegated(scope_), best, better).index, 0, rows() - 1};
   }
 
   SMALTI_INLINE void exchange_rows(int a, int b) {

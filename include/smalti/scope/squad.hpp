@@ -36,7 +36,7 @@ class squad {
     if constexpr (Scope::is_block) {
       return size() == 1 ? mine : reduce(warp{}, mine);
     } else {
-      return reduce(scope_, mine);
+      return reduce(undelegated(scope_), mine);
     }
   }
 

@@ -62,7 +62,7 @@ SMALTI_INLINE auto sum_down(const Matrix& A, Span span, Term term) {
     return A.team().sum_down(sum);
   } else {
     for (int i = span.begin() + A.team().rank(); i < span.end(A.rows()); i += A.team().size()) sum += term(place{0, i});
-    return reduce(A.team(), sum);
+    return reduce(undelegated(A.team()), sum);
   }
 }
 

@@ -1,6 +1,7 @@
 // The scope that is called like a block, and runs the body that was measured to be quickest.
 #pragma once
 
+#include <smalti/core/compact_view.hpp>
 #include <smalti/scope/placement.hpp>
 #include <smalti/tuning/bodies.hpp>
 #include <smalti/tuning/delegate.hpp>
