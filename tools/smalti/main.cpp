@@ -59,7 +59,7 @@ void add_tune(CLI::App& app) {
   add_path(command, "--csv", asked->csv, "Write every contender's timings here");
   command->add_option("--minutes", asked->minutes, "Leave unmeasured what takes longer")->capture_default_str();
   command->add_option("-j,--jobs", asked->jobs, "Compilers at once (default: one a core)")->check(CLI::Range(1, 1024));
-  command->add_flag("--thorough", asked->thorough, "Try more plans, in about twice the time");
+  command->add_flag("--thorough", asked->thorough, "Try up to 12 neighbouring plans in each cell");
   command->add_option("--commit", asked->commit, "What to record, if the headers are not of the command's own commit");
   add_path(command, "--nvcc", asked->tools.nvcc, "The compiler (default: CUDACXX, or nvcc on the PATH)");
   command->add_option("--nvcc-flag", asked->tools.flags, "A further flag for it")->allow_extra_args(false);
@@ -74,7 +74,7 @@ void add_tune(CLI::App& app) {
 
 void add_bench(CLI::App& app) {
   CLI::App* const command =
-      app.add_subcommand("bench", "Check batched routines, then time them beside cuBLAS or cuSOLVER and the floor");
+      app.add_subcommand("bench", "Check batched routines, then time them beside NVIDIA's libraries and the floor");
   const auto asked = std::make_shared<bench::request>();
   std::string names;
   for (const bench::routine& op : bench::routines()) names += fmt::format("{}{}", names.empty() ? "" : ", ", op.name);
@@ -87,8 +87,14 @@ void add_bench(CLI::App& app) {
   CLI::Option* const batch = add_list(command, "--batch", asked->batches,
                                       "Counts of problems, or full for 256 MiB of matrices (default: full)");
   add_path(command, "--csv", asked->csv, "Write the results here, if all are right");
-  command->add_flag("--latency", asked->latency, "Count the cycles of one posv in shared memory instead")
+  command->add_flag("--latency", asked->latency, "Count the cycles of one call in shared memory instead")
       ->excludes(batch);
+  add_list(command, "--dx", asked->dx_sizes,
+           "The sizes that get cuBLASDx and cuSOLVERDx as peers, all or none (default: --size, or 9 from 4 to 64)");
+  add_path(command, "--cache", asked->cache, "Keep the compiled peers here (default: ~/.cache/smalti)", "DIR");
+  command->add_option("--compile-for", asked->compile_for, "Only fill the cache, for a GPU such as 90. It needs none")
+      ->check(CLI::Range(70, 199))
+      ->excludes("--csv");
   command->callback([asked] {
     if (!bench::run(*asked)) throw CLI::RuntimeError(1);
   });

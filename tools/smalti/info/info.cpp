@@ -6,8 +6,8 @@
 #include <smalti/host/explain.hpp>
 
 #include "tune/build_facts.hpp"
+#include "tune/cells.hpp"
 #include "tune/table_file.hpp"
-#include "tune/words.hpp"
 
 namespace info {
 namespace {
@@ -18,23 +18,41 @@ using tune::given_or;
 
 smalti::index_t parse_batch(const std::string& text) {
   if (text == "few" || text == "full") return text == "few" ? lib::few_problems : lib::many_problems;
-  if (const std::optional<int> count = tune::parse_count(text, INT_MAX)) return *count;
+  if (const std::optional<int> count = bench::parse_count(text, INT_MAX)) return *count;
   throw std::runtime_error(fmt::format("'{}' is not a batch. Write few, full or a count.", text));
-}
-
-/// The extents are those of sm::problem_of.
-smalti::problem parse_problem(smalti::operation op, bench::scalar type, std::string_view text) {
-  bench::shape extents = tune::parse_shape(text);
-  if (extents.size() > 3) throw std::runtime_error(fmt::format("'{}' has more than three extents.", text));
-  extents.resize(3);
-  const int bytes = (bench::is_single(type) ? 4 : 8) * (bench::is_complex(type) ? 2 : 1);
-  return lib::completed({op, extents[0], extents[1], extents[2], bytes, bench::is_complex(type)});
 }
 
 /// The one size of a routine such as eig3, or 0.
 int only_size(smalti::operation op) {
   if (!lib::is_within(op, smalti::operation::eig2, smalti::operation::closest_rotation)) return 0;
   return op == smalti::operation::eig2 || op == smalti::operation::svd2 ? 2 : 3;
+}
+
+bool takes_square(smalti::operation op) {
+  using smalti::operation;
+  return lib::is_within(op, operation::symv, operation::trmv) || lib::is_within(op, operation::syr, operation::her2) ||
+         lib::is_within(op, operation::symm, operation::hemm) ||
+         lib::is_within(op, operation::syev, operation::project_psd) ||
+         (lib::is_within(op, operation::inertia, operation::ldlt_solve) && op != operation::ormqr &&
+          op != operation::getrf && op != operation::laswp);
+}
+
+/// The extents are those of sm::problem_of.
+smalti::problem parse_problem(smalti::operation op, bench::scalar type, std::string_view text) {
+  bench::shape extents = bench::parse_shape(text);
+  if (extents.size() > 3) throw std::runtime_error(fmt::format("'{}' has more than three extents.", text));
+  extents.resize(3);
+  const int bytes = (bench::is_single(type) ? 4 : 8) * (bench::is_complex(type) ? 2 : 1);
+  const smalti::problem p = lib::completed({op, extents[0], extents[1], extents[2], bytes, bench::is_complex(type)});
+  const std::string_view name = smalti::name_of(op);
+  if (takes_square(op) && p.cols != p.rows) {
+    throw std::runtime_error(
+        fmt::format("{0} takes a square matrix. Write {1}, or {1}x{1}x<columns of B>.", name, p.rows));
+  }
+  if (only_size(op) != 0 && p.rows != only_size(op)) {
+    throw std::runtime_error(fmt::format("{} has only the size {}.", name, only_size(op)));
+  }
+  return p;
 }
 
 std::string describe(const tune::table& used, const std::string& path) {
@@ -50,10 +68,7 @@ std::string explanations(const request& asked, const tune::table& used, smalti::
   std::string text;
   for (const std::string& type : given_or(asked.types, {"f32"})) {
     for (const std::string& size : given_or(asked.sizes, {std::to_string(only != 0 ? only : 16)})) {
-      const smalti::problem p = parse_problem(op, tune::parse_type(type), size);
-      if (only != 0 && (p.rows != only || p.cols != only)) {
-        throw std::runtime_error(fmt::format("{} has only the size {}.", smalti::name_of(op), only));
-      }
+      const smalti::problem p = parse_problem(op, bench::parse_type(type), size);
       for (const std::string& batch : given_or(asked.batches, {"few", "full"})) {
         text += '\n' + lib::explain_from(used.view(), p, parse_batch(batch), allowed);
       }

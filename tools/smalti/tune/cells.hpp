@@ -10,11 +10,14 @@
 #include <string>
 #include <vector>
 
-#include "tune/words.hpp"
+#include "bench/plan.hpp"
 
 namespace tune {
 
 using smalti::operation;
+using words = std::vector<std::string>;
+
+inline words given_or(const words& given, const words& otherwise) { return given.empty() ? otherwise : given; }
 
 inline constexpr int largest_size = 128;
 
@@ -93,8 +96,9 @@ struct cell {
 };
 
 inline cell parse_cell(const tuned_routine& routine, const std::string& type, const std::string& size) {
-  if (bench::is_complex(parse_type(type))) throw std::runtime_error("only f32 and f64 are tuned.");
-  if (const std::optional<int> n = parse_count(size, largest_size)) return {&routine, parse_type(type), *n};
+  const bench::scalar scalar = bench::parse_type(type);
+  if (bench::is_complex(scalar)) throw std::runtime_error("only f32 and f64 are tuned.");
+  if (const std::optional<int> n = bench::parse_count(size, largest_size)) return {&routine, scalar, *n};
   throw std::runtime_error(fmt::format("'{}' is not a size. Write a number from 1 to {}.", size, largest_size));
 }
 

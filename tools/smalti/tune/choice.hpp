@@ -1,6 +1,7 @@
 // The rules that turn a cell's timings into a row, and that judge a table's advice by them.
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <smalti/tuning/advisor.hpp>
 
@@ -84,8 +85,10 @@ inline table_row choose_row(const cell& where, const outcomes& all) {
   const outcome* const vendor = find_timed(all, {role::vendor});
   const outcome* const native = find_timed(all, {role::native_block});
   if (vendor != nullptr && native != nullptr) {
-    row.vendor = {vendor->timings[full].of.threads, ns_of(*native, full) / ns_of(*vendor, full), ns_of(*vendor, few),
-                  ns_of(*vendor, full)};
+    // A full batch may only wait for memory, so the few problems count as much.
+    const float gain =
+        std::sqrt(ns_of(*native, few) / ns_of(*vendor, few) * ns_of(*native, full) / ns_of(*vendor, full));
+    row.vendor = {vendor->timings[full].of.threads, gain, ns_of(*vendor, few), ns_of(*vendor, full)};
     rest_on(*vendor);
     rest_on(*native);
   }

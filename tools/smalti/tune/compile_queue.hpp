@@ -13,7 +13,7 @@
 namespace tune {
 
 /// Packs units into files: long enough to outweigh nvcc's start, and so many that no core waits long for the last. The
-/// vendor's headers are slow to compile, so its units share files only with each other.
+/// vendor's headers are slow to compile, so its units have longer files of their own.
 inline std::vector<std::vector<unit>> packed(const std::vector<unit>& units, int jobs) {
   double left = 0;
   for (const unit& one : units) left += compile_seconds(one.where, one.who);
@@ -25,7 +25,7 @@ inline std::vector<std::vector<unit>> packed(const std::vector<unit>& units, int
   for (const unit& one : units) {
     open_file& file = one.who.needs_vendor() ? vendor : native;
     if (file.room <= 0) {
-      file = {files.size(), std::clamp(left / (2 * jobs), 10.0, 40.0)};
+      file = {files.size(), std::clamp(left / (2 * jobs), 10.0, 40.0) * (one.who.needs_vendor() ? 2 : 1)};
       files.emplace_back();
     }
     files[file.index].push_back(one);

@@ -183,7 +183,7 @@ std::vector<contender> contenders_of(const cell& where, const table& known, effo
 }
 
 double compile_seconds(const cell& where, const contender& who) {
-  if (who.plays == role::vendor) return 3;
+  if (who.plays == role::vendor) return 4;
   return where.routine->seconds * (0.4 + 0.6 * where.size / 16);
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <smalti/arch/copy.hpp>
+#include <smalti/core/view.hpp>
 #include <smalti/host/device.hpp>
+#include <smalti/tuning/batch_plan.hpp>
 #include <smalti/tuning/tuned.hpp>
 
 #include "tune/calls.hpp"
@@ -42,18 +44,12 @@ struct held {
   }
 };
 
-/// Who does the work in a block: here the body of sm::tuned with so many lanes, in a kernel with no launch bounds.
-template <int Lanes>
-struct tuned_body {
-  static constexpr int threads = 0, scratch_bytes = 0;
-  SMALTI_INLINE static sm::detail::tuned_as<Lanes> scope(void* /*scratch*/) { return {}; }
-};
-
 /// A user's kernel, as the tuner imagines it: the block loads its problem, makes one call, and stores the results.
-template <class Call, class T, int N, class Body, class A, class B, class C>
+/// It has launch bounds only if the scope's size is static.
+template <class Call, class T, int N, class Scope, class A, class B, class C>
 struct block_kernel {
-  static constexpr int max_threads = Body::threads;
-  static constexpr int operand_bytes = A::bytes + B::bytes + C::bytes;
+  static constexpr int max_threads = Scope::static_size == sm::dynamic ? 0 : Scope::static_size;
+  static constexpr int shared_bytes = A::bytes + B::bytes + C::bytes;
 
   item_operands<T, N> global;
   int* info;
@@ -69,7 +65,7 @@ struct block_kernel {
     sm::detail::arch::wait_for_copies();
     block.sync();
 
-    [[maybe_unused]] const auto result = Call::in_kernel(Body::scope(start + operand_bytes), shared);
+    [[maybe_unused]] const auto result = Call::in_kernel(Scope{}, shared);
     // The last thread reports, as every one must get the answer.
     if (Call::gives != answer::none && block.rank() == block.size() - 1) report(result);
 
@@ -83,14 +79,14 @@ struct block_kernel {
   SMALTI_INLINE void report(T result) const { static_cast<T*>(global.data[2])[sm::block_index().x] = result; }
 };
 
-template <class Executor, class Call, class T, int N, class Body, class... Held>
+template <class Executor, class Call, class T, int N, class Scope, class... Held>
 constexpr entry block_entry() {
+  using kernel = block_kernel<Call, T, N, Scope, Held...>;
   const auto run = [](const bench::device_batch& all, int threads) {
-    using kernel = block_kernel<Call, T, N, Body, Held...>;
-    return launch(Executor{}, sm::launch_config{all.count, threads, kernel::operand_bytes + Body::scratch_bytes},
+    return launch(Executor{}, sm::launch_config{all.count, threads, kernel::shared_bytes},
                   kernel{batch_operands<T, N>{all}.first(), all.info});
   };
-  return {run, Body::threads};
+  return {run, kernel::max_threads};
 }
 
 /// With no rows, the call takes its built-in plan.

@@ -27,14 +27,17 @@ inline std::string entry_of(const unit& one) {
     return fmt::format("host_entry<pinned<sm::device, {}>, {}>()",
                        one.who.plan.rows == 0 ? "0" : plan.substr(1, plan.size() - 2), call);
   }
-  std::string arguments = one.who.plays == role::body ? fmt::format("tuned_body<{}>", one.who.lanes)
-                                                      : fmt::format("{}_body<operation::{}, {}, {}>",
+  std::string arguments = one.who.plays == role::body ? fmt::format("sm::detail::tuned_as<{}>", one.who.lanes)
+                                                      : fmt::format("{}_scope<operation::{}, {}, {}>",
                                                                     one.who.plays == role::vendor ? "vendor" : "native",
                                                                     one.where.routine->name(), type, one.where.size);
   for (const bench::slot which : {bench::a, bench::b, bench::c}) {
     const bench::operand x = one.where.job(1).operands()[which];
+    // The block stores all of a result, so it must load one of which the call writes only a triangle.
+    const bool is_loaded =
+        x.read || one.where.routine->op == operation::syrk || one.where.routine->op == operation::syr2k;
     arguments += fmt::format(", held<{}, {}, {}, {}>", x.holds == bench::element::integer ? "int" : type, x.elements(),
-                             x.read, x.written);
+                             is_loaded, x.written);
   }
   return fmt::format("block_entry<sm::device, {}, {}>()", call, arguments);
 }

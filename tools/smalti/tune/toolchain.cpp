@@ -95,15 +95,17 @@ toolchain::toolchain(const toolchain_options& options) : flags_(options.flags) {
   flags_.emplace_back("-Ituner");
   for (const embedded_file& header : this_build().headers)
     write_file(folder_.path() / "tuner" / header.path, header.text);
-  for (const fs::path& folder : options.skips_vendor ? std::vector<fs::path>{} : find_vendor(options.mathdx)) {
+  if (options.skips_vendor) return;
+  for (const fs::path& folder : find_vendor(options.mathdx)) {
     vendor_flags_.push_back(include_flag(folder, fmt::format("vendor_{}", vendor_flags_.size())));
   }
+  if (has_vendor()) vendor_flags_.emplace_back("--expt-relaxed-constexpr");
 }
 
 /// nvcc splits a path at commas and hands it to a shell, so it is shown only a link with a plain name.
 std::string toolchain::include_flag(const fs::path& folder, const std::string& link) const {
   fs::create_directory_symlink(fs::absolute(folder), folder_.path() / link);
-  return "-I" + link;
+  return "-isystem=" + link;
 }
 
 compiled toolchain::compile(const std::string& name, const std::vector<unit>& units, int sm,
