@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import performance_compact as compact
+import performance_dx as dx
 import performance_tables as tables
 from performance_results import REAL_TYPES, InputError, Timing, read_latencies, read_text, read_timings
 
@@ -57,6 +58,8 @@ def update(results: Path, page: Path, *, check: bool) -> list[Path]:
         "targets": tables.targets(),
         "summary": tables.summary(core, small, latencies),
         "own targets": compact.summary(found),
+        "dx throughput": dx.comparison(dx.of_throughput(full)) or absent,
+        "dx latency": dx.comparison(dx.of_latency(latencies)) or absent,
         "throughput": tables.throughput(core) or absent,
         "with targets": compact.with_targets(found) or absent,
         "one size": compact.one_size(found) or absent,

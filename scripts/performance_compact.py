@@ -44,6 +44,7 @@ def over_routine(op: str) -> Measure:
 
 TIME = Measure("ns", lambda row, _: row.ours_ns)
 VENDOR = Measure("vendor", lambda row, _: row.peer_ns)
+DX = Measure("Dx", lambda row, _: row.dx_ns)
 RECORDED = Measure("GLASS", lambda row, _: GLASS.get((row.op, row.type, row.shape[0])))
 OVER_FLOOR = Measure("÷ floor", lambda row, _: row.ours_ns / row.floor_ns)
 SPEED_UP = Measure("speed-up", speed_up, at_least=True)
@@ -134,7 +135,7 @@ def with_targets(found: Results) -> str:
         sizes = sorted({row.shape[0] for row in rows})
         body = []
         for scalar in REAL_TYPES:
-            for measure in (TIME, VENDOR, RECORDED, *(target.measure for target in TARGETS if target.op == op)):
+            for measure in (TIME, VENDOR, DX, RECORDED, *(target.measure for target in TARGETS if target.op == op)):
                 cells = [cell(found.get((op, scalar, n)), measure, found) for n in sizes]
                 if set(cells) != {ABSENT}:
                     body.append([f"{scalar} {measure.label}", *cells])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-FORMAT_VERSIONS = (1, 2)
+FORMAT_VERSIONS = (1, 2, 3)
 REAL_TYPES = ("f32", "f64")
 TYPES = (*REAL_TYPES, "c32", "c64")
 SCOPES = ("thread", "warp", "block", "block<128>")
@@ -32,6 +32,8 @@ class Timing:
     peer: str
     peer_ns: float | None
     gpu: str
+    dx_ns: float | None
+    is_static: bool
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Latency:
     scope: str
     cycles: int
     gpu: str
+    dx_cycles: int | None
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,10 @@ class Line:
 
     def text(self, column: str) -> str:
         return " ".join(self.fields.get(column, "").split())
+
+    def has_dx(self, column: str) -> bool:
+        """Formats 1 and 2 lack the column."""
+        return column in self.fields and bool(self.text("dx") or self.text(column))
 
 
 def read_text(path: Path) -> str:
@@ -144,7 +151,10 @@ def read_timings(path: Path, *, by_batch: bool) -> list[Timing]:
     def parse(line: Line) -> Timing:
         ours, floor = line.time("ours_ns"), line.time("floor_ns")
         peer = line.time("peer_ns") if line.text("peer") or line.text("peer_ns") else None
-        return Timing(*line.problem(), line.count("batch"), ours, floor, line.text("peer"), peer, line.text("gpu"))
+        dx = line.time("dx_ns") if line.has_dx("dx_ns") else None
+        is_static = line.text("path").lower() != "run-time"
+        batch, gpu = line.count("batch"), line.text("gpu")
+        return Timing(*line.problem(), batch, ours, floor, line.text("peer"), peer, gpu, dx, is_static)
 
     lines = read_lines(path, ("op", "type", "shape", "batch", "ours_ns", "floor_ns", "peer", "peer_ns"))
     return distinct(lines, parse, lambda row: (row.op, row.type, row.shape, by_batch and row.batch))
@@ -152,7 +162,8 @@ def read_timings(path: Path, *, by_batch: bool) -> list[Timing]:
 
 def read_latencies(path: Path) -> list[Latency]:
     def parse(line: Line) -> Latency:
-        return Latency(*line.problem(), line.choice("scope", SCOPES), line.count("cycles"), line.text("gpu"))
+        dx = line.count("dx_cycles") if line.has_dx("dx_cycles") else None
+        return Latency(*line.problem(), line.choice("scope", SCOPES), line.count("cycles"), line.text("gpu"), dx)
 
     lines = read_lines(path, ("op", "type", "shape", "scope", "cycles"))
     return distinct(lines, parse, lambda row: (row.op, row.type, row.shape, row.scope))

@@ -151,16 +151,16 @@ def throughput(rows: Sequence[Timing]) -> str:
         found = {(row.type, row.shape): row for row in rows if row.op == op}
         header = ["n"]
         for scalar in REAL_TYPES:
-            header += [f"{scalar} ns", "floor", "vendor", "÷ floor", "÷ vendor"]
+            header += [f"{scalar} ns", "floor", "vendor", "Dx", "÷ floor", "÷ vendor"]
         body = []
         for shape in shapes_of(found.values()):
             cells = [spell(shape)]
             for scalar in REAL_TYPES:
                 if row := found.get((scalar, shape)):
-                    times = (row.ours_ns, row.floor_ns, row.peer_ns)
+                    times = (row.ours_ns, row.floor_ns, row.peer_ns, row.dx_ns)
                     cells += [*map(figure, times), over_floor(row).cell(), cell(over_peer(row))]
                 else:
-                    cells += [ABSENT] * 5
+                    cells += [ABSENT] * 6
             body.append(cells)
         parts += [
             f"### {op}",
@@ -207,9 +207,10 @@ def run_time_sizes(rows: Sequence[Timing]) -> str:
 def latency(rows: Sequence[Latency]) -> str:
     best = best_cycles(rows)
     cycles = {(row.op, row.type, row.shape, row.scope): f"{row.cycles:,}" for row in rows}
+    peers = {(row.op, row.type, row.shape): f"{row.dx_cycles:,}" if row.dx_cycles else ABSENT for row in rows}
     body = []
-    for op, scalar, shape in sorted({(row.op, row.type, row.shape) for row in rows}):
+    for (op, scalar, shape), peer in sorted(peers.items()):
         score = best.get((op, scalar, shape))
         by_scope = [cycles.get((op, scalar, shape, scope), ABSENT) for scope in SCOPES]
-        body.append([op, scalar, spell(shape), *by_scope, cell(score)])
-    return table(["op", "type", "n", *(f"`{scope}`" for scope in SCOPES), "Best warp or block"], body)
+        body.append([op, scalar, spell(shape), *by_scope, cell(score), peer])
+    return table(["op", "type", "n", *(f"`{scope}`" for scope in SCOPES), "Best warp or block", "Dx"], body)

@@ -12,7 +12,7 @@ add_subdirectory(smalti/tune)
 
 function(add_command)
   add_executable(smalti_command ${ARGN} smalti/main.cpp)
-  set_target_properties(smalti_command PROPERTIES OUTPUT_NAME smalti)
+  set_target_properties(smalti_command PROPERTIES OUTPUT_NAME smalti INSTALL_RPATH_USE_LINK_PATH ON)
   target_link_libraries(smalti_command PRIVATE smalti_tune CLI11::CLI11)
   smalti_add_warnings(smalti_command)
   if(SMALTI_INSTALL)
@@ -30,9 +30,11 @@ if(NOT SMALTI_CUDA)
   return()
 endif()
 
+add_subdirectory(smalti/bench/dx)
+
 file(GLOB sources CONFIGURE_DEPENDS smalti/bench/gpu/*.cpp)
 add_library(smalti_bench_gpu STATIC EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(smalti_bench_gpu PUBLIC smalti_bench CUDA::cudart_static CUDA::cublas CUDA::cusolver)
+target_link_libraries(smalti_bench_gpu PUBLIC smalti_bench_dx CUDA::cudart_static CUDA::cublas CUDA::cusolver)
 smalti_add_warnings(smalti_bench_gpu)
 
 if(NOT SMALTI_TOOLS)
@@ -58,9 +60,11 @@ endfunction()
 
 add_subdirectory(smalti/bench/instances)
 
-string(REGEX REPLACE "[,;]" "\\\\," sizes "${SMALTI_BENCH_LATENCY_SIZES}") # nvcc splits its options at bare commas.
+string(REPLACE , ";" sizes "${SMALTI_BENCH_LATENCY_SIZES}")
 foreach(type float double)
-  add_kernels(smalti_latency_${type} smalti/bench/latency_instances.cu)
-  target_compile_definitions(smalti_latency_${type} PRIVATE SMALTI_BENCH_TYPE=${type}
-                                                            SMALTI_BENCH_LATENCY_SIZES=${sizes})
+  foreach(size IN LISTS sizes)
+    add_kernels(smalti_latency_${type}_${size} smalti/bench/latency_instances.cu)
+    target_compile_definitions(smalti_latency_${type}_${size} PRIVATE SMALTI_BENCH_TYPE=${type}
+                                                                      SMALTI_BENCH_LATENCY_SIZES=${size})
+  endforeach()
 endforeach()

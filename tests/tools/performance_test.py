@@ -23,6 +23,12 @@ def format_2(*rows: str) -> str:
     return HEADER + "".join(f"{case},9,{ours},10,{peer and 'v'},{peer},Test GPU,2\n" for case, ours, peer in fields)
 
 
+def format_3(*rows: str) -> str:
+    """Each row is the case, Smalti's time and that of the Dx peer. The vendor's library takes 1,000."""
+    lines = (f"{case},9,{ours},10,v,1000,static,Dx,{dx},3\n" for case, ours, dx in map(str.split, rows))
+    return "op,type,shape,batch,ours_ns,floor_ns,peer,peer_ns,path,dx,dx_ns,format\n" + "".join(lines)
+
+
 LATENCY = "op,type,shape,scope,cycles\n" + "".join(
     f"posv,f32,{case}\n" for case in ["6,thread,100", "6,warp,600", "6,block,700", "12,warp,1600", "12,block<128>,1500"]
 )
@@ -106,6 +112,41 @@ class PerformancePage(unittest.TestCase):
         self.assertIn("| posv | c32 | 30.0 (0.500) | - |", page)
         self.assertNotIn("The misses", page)
 
+    def test_dx_speed_ups_are_geometric_means_in_two_bands(self) -> None:
+        solves = ["potrs,f32,4 10 10", "potrs,f32,32 10 40", "potrs,f64,8 10 5", "potrs,f64,64 10 12"]
+        text = format_3(*solves, "potrs,f32,96 10 1", "gels,f32,8x4 10 1", "gels,f32,48 10 30")
+        self.save("throughput.csv", text.replace("static,Dx,30", "run-time,Dx,30"))
+        page = self.drawn()
+        self.assertIn("At n = 4, 8, 32, 48, 64.", page)
+        self.assertIn("| potrs | 2.00 | 0.500 | 1.26 | - | 1.20 | 1.20 | 0.500 at f64 8 |", page)
+        self.assertIn("| gels (run-time sizes) | - | - | - | 3.00 | - | 3.00 | 3.00 at f32 48 |", page)
+        self.assertIn("| All | 2.00 | 0.500 | **1.26** ✗ | 3.00 | 1.20 | 1.90 ✓ | 0.500 at potrs f64 8 |", page)
+
+    @needs_matplotlib
+    def test_dx_leaves_the_library_targets_alone(self) -> None:
+        self.save("throughput.csv", format_3("syev,f32,8 100 900", "potrs,f32,8 10 10"))
+        page = self.drawn()
+        self.assertIn("| f32 speed-up | 10.0 ✓ |", page)
+        self.assertIn("| f32 Dx | 900 |", page)
+        self.assertIn("| All but syev and gesvd | 1.00 | - | **1.00** ✗ |", page)
+        self.assertIn("| All | 3.00 | - | 3.00 ✓ |", page)
+
+    def test_dx_latency_is_against_the_best_scope(self) -> None:
+        rows = "gesv,f32,8,thread,100,Dx,250,3\ngesv,f32,8,warp,500,Dx,250,3\ngemm,f32,8,warp,50,,,3\n"
+        self.save("latency.csv", "op,type,shape,scope,cycles,dx,dx_cycles,format\n" + rows)
+        page = self.drawn()
+        self.assertIn("| All | 2.50 | - | 2.50 ✓ | - | - | - | 2.50 at gesv f32 8 |", page)
+        self.assertIn("| gesv | f32 | 8 | 100 | 500 | - | - | 500 | 250 |", page)
+
+    def test_formats_1_and_2_still_open_and_have_no_dx(self) -> None:
+        self.save("small_batches.csv", SMALL)
+        self.save("latency.csv", LATENCY)
+        self.save("throughput.csv", format_2("potrs,f32,8 20 50"))
+        page = self.drawn()
+        self.assertIn("| potrs | f32 | - | 20.0 (2.50) | - |", page)
+        for part in ("throughput", "latency"):
+            self.assertIn(f"<!-- begin dx {part} -->\n\nNot measured.", page)
+
     def test_check_finds_a_stale_table_and_writes_nothing(self) -> None:
         self.save("small_batches.csv", SMALL)
         page = self.drawn()
@@ -137,7 +178,8 @@ class PerformancePage(unittest.TestCase):
             ":3: peer_ns is '0'": SMALL.replace(",20,", ",0,"),
             ":3: peer_ns is ''": SMALL.replace(",20,", ",,"),
             ":1: the header must name the column floor_ns": SMALL.replace("floor_ns", "floor"),
-            ":2: format is '3'": SMALL.replace("GPU,1", "GPU,3"),
+            ":2: format is '4'": SMALL.replace("GPU,1", "GPU,4"),
+            ":2: dx_ns is ''": format_3("posv,f32,4 10 5").replace(",5,", ",,"),
             ":3: the same case": SMALL.replace(",128,", ",1,"),
             ":3: the row has 8 fields": SMALL[: SMALL.rindex("0,Test")],
             ":1: no results": HEADER,

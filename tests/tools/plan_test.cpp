@@ -108,14 +108,32 @@ TEST(BenchPlan, FloorCountsWholeOperandsAndPivots) {
 }
 
 TEST(BenchPlan, LatencyRunsOnlyWhatWasCompiled) {
-  const std::vector<latency_instance> compiled = {{scalar::f32, 4, "warp", 32, nullptr},
-                                                  {scalar::f32, 6, "warp", 32, nullptr}};
+  const std::vector<latency_instance> compiled = {{"posv", scalar::f32, 4, "warp", 32, nullptr},
+                                                  {"posv", scalar::f32, 6, "warp", 32, nullptr},
+                                                  {"gemm", scalar::f32, 6, "warp", 32, nullptr}};
   const std::vector<latency_instance> chosen = plan_latency(ask({"posv"}, {"f32"}, {"6"}, {}), compiled);
   ASSERT_EQ(chosen.size(), 1U);
   EXPECT_EQ(chosen[0].size, 6);
   expect_refusal("Choose from 4, 6", [&] { plan_latency(ask({}, {"f32"}, {"5"}, {}), compiled); });
-  expect_refusal("not gemm", [&] { plan_latency(ask({"gemm"}, {"f32"}, {}, {}), compiled); });
+  EXPECT_EQ(plan_latency(ask({"all"}, {"f32"}, {}, {}), compiled).size(), 3U);
+  expect_refusal("not geqrf", [&] { plan_latency(ask({"geqrf"}, {"f32"}, {}, {}), compiled); });
   expect_refusal("in f64", [&] { plan_latency(ask({}, {"f64"}, {}, {}), compiled); });
+}
+
+TEST(BenchPlan, MathDxPeersComeAtTheSizesAsked) {
+  const auto with_peers = [](const std::vector<std::string>& sizes, const std::vector<std::string>& dx_sizes) {
+    request asked = ask({"gemm"}, {"f32"}, sizes, {});
+    asked.dx_sizes = dx_sizes;
+    std::string found;
+    for (const job& work : plan_dx(asked, plan_throughput(asked).jobs)) found += name_of(work.size) + ' ';
+    return found;
+  };
+  EXPECT_EQ(with_peers({}, {}), "4 6 8 12 16 24 32 48 64 ");
+  EXPECT_EQ(with_peers({"5", "8x4x2"}, {}), "5 8x4x2 ");
+  EXPECT_EQ(with_peers({"5", "7"}, {"all"}), "5 7 ");
+  EXPECT_EQ(with_peers({"5", "7"}, {"7x7x7"}), "7 ");
+  EXPECT_EQ(with_peers({"5", "7"}, {"none"}), "");
+  expect_refusal("'some' is not a size", [&] { with_peers({}, {"some"}); });
 }
 
 TEST(BenchPlan, StaticInstancesServeOnlyTheirOwnSize) {

@@ -5,6 +5,7 @@
 
 #include <sstream>
 
+#include "bench/file_cache.hpp"
 #include "bench/problems.hpp"
 
 namespace bench {
@@ -52,17 +53,25 @@ TEST_F(BenchReport, TextIsQuotedOnlyWhereNeeded) {
 TEST_F(BenchReport, ThroughputColumnsKeepTheirOrderAndFourDigits) {
   const job work{&find_routine("gemm"), scalar::f64, {64, 32, 8}, 128};
   EXPECT_EQ(csv_line(throughput_header()),
-            "op,type,shape,batch,ours_ns,floor_ns,peer,peer_ns,over_floor,over_peer,path,ours_items,peer_items\n");
+            "op,type,shape,batch,ours_ns,floor_ns,peer,peer_ns,over_floor,over_peer,path,ours_items,peer_items,"
+            "dx,dx_ns,over_dx,dx_items\n");
   EXPECT_EQ(csv_line(throughput_row(work, {2.5, 0.03125, "vendor", 125000, 128, 64, {}}, false)),
-            "gemm,f64,64x32x8,128,2.500,0.03125,vendor,125000,80.000,0.000,run-time,128,64\n");
-  EXPECT_EQ(csv_line(throughput_row(work, {2.5, 0.03125, "", 0, 128, 0, {}}, true)),
-            "gemm,f64,64x32x8,128,2.500,0.03125,,,80.000,,static,128,\n");
+            "gemm,f64,64x32x8,128,2.500,0.03125,vendor,125000,80.000,0.000,run-time,128,64,,,,\n");
+  EXPECT_EQ(csv_line(throughput_row(work, {2.5, 0.03125, "", 0, 128, 0, {}, {"Dx", 5, 32}}, true)),
+            "gemm,f64,64x32x8,128,2.500,0.03125,,,80.000,,static,128,,Dx,5.000,0.500,32\n");
+}
+
+TEST_F(BenchReport, LatencyRowsEndWithTheirPeer) {
+  const latency_instance kernel{"gesv", scalar::f32, 8, "warp", 32, nullptr};
+  EXPECT_EQ(csv_line(latency_header()), "op,type,shape,scope,threads,cycles,dx,dx_cycles\n");
+  EXPECT_EQ(csv_line(latency_row(kernel, 900, {"Dx", 1234567, 1})), "gesv,f32,8,warp,32,900,Dx,1234567\n");
+  EXPECT_EQ(csv_line(latency_row(kernel, 900, {})), "gesv,f32,8,warp,32,900,,\n");
 }
 
 TEST_F(BenchReport, SuccessReplacesTheFileThroughALink) {
   fs::create_symlink(target, folder / "link.csv");
   EXPECT_TRUE(run(folder / "link.csv", {passing("first")}));
-  EXPECT_EQ(contents(target), "name,gpu,format\nfirst,\"GPU, large\",2\n");
+  EXPECT_EQ(contents(target), "name,gpu,format\nfirst,\"GPU, large\",3\n");
   EXPECT_FALSE(fs::exists(partial));
   EXPECT_EQ(table.str(), "GPU, large\n name\nfirst\n");
   EXPECT_EQ(progress.str(), "[1/1] first\n");
@@ -71,7 +80,7 @@ TEST_F(BenchReport, SuccessReplacesTheFileThroughALink) {
 TEST_F(BenchReport, AWrongResultKeepsTheOldFileAndTheOtherRows) {
   EXPECT_FALSE(run(target, {failing<job_failure>(), passing("next")}));
   EXPECT_EQ(contents(target), "old");
-  EXPECT_EQ(contents(partial), "name,gpu,format\nnext,\"GPU, large\",2\n");
+  EXPECT_EQ(contents(partial), "name,gpu,format\nnext,\"GPU, large\",3\n");
   EXPECT_NE(progress.str().find("FAILED bad: it broke."), std::string::npos);
 
   EXPECT_TRUE(run(target, {passing("later")}));
@@ -89,6 +98,17 @@ TEST_F(BenchReport, RowsAreOnDiskBeforeTheRunEnds) {
   file.add({"first"});
   EXPECT_EQ(contents(partial), "name\nfirst\n");
   EXPECT_EQ(contents(target), "old");
+}
+
+TEST_F(BenchReport, TheCacheMakesAFileOnceAndKeepsNoFailure) {
+  const file_cache cache(folder / "new" / "cache");
+  const auto broken = []() -> std::string { throw job_failure("it broke."); };
+  const std::string bytes("a\0\r\nb", 5);
+  EXPECT_THROW(cache.file("key", broken), job_failure);
+  EXPECT_EQ(cache.contents("key", [&] { return bytes; }), bytes);
+  EXPECT_EQ(cache.contents("key", broken), bytes);
+  EXPECT_EQ(cache.contents("other key", [] { return "c"; }), "c");
+  EXPECT_THROW(file_cache(target / "cache").file("key", broken), fs::filesystem_error);
 }
 
 TEST_F(BenchReport, AnUnwritablePathIsRefusedAtOnce) {

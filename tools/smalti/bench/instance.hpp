@@ -83,15 +83,15 @@ struct instance {
   batched_call call;
 };
 
-/// One posv in shared memory. It overwrites A and b, and each thread reports its own info and cycles.
+/// One call in shared memory. Each thread reports its own info and cycles.
 struct latency_arguments {
-  void* matrix;
-  void* vector;
+  void* data[slots.size()];  // Device code cannot index a std::array.
   int* info;
   long long* cycles;
 };
 
 struct latency_instance {
+  const char* op;
   scalar type;
   int size;
   const char* scope;

@@ -34,10 +34,11 @@ std::size_t job::floor_bytes() const {
   return bytes;
 }
 
-std::string job::label() const {
-  return std::string(name()) + ' ' + std::string(name_of(type)) + ' ' + name_of(size) + ", batch " +
-         std::to_string(count);
+std::string job::problem_label() const {
+  return std::string(name()) + ' ' + std::string(name_of(type)) + ' ' + name_of(size);
 }
+
+std::string job::label() const { return problem_label() + ", batch " + std::to_string(count); }
 
 shape shortest(const routine& op, const shape& size) {
   const auto is_implied = [&](int extent) { return extent == implied_extent(op, size); };

@@ -24,6 +24,8 @@ struct job {
   std::size_t item_bytes(slot which) const;
   /// What one problem reads and writes, counting whole matrices and the pivots.
   std::size_t floor_bytes() const;
+  /// Such as "posv f32 16".
+  std::string problem_label() const;
   /// Such as "posv f32 16, batch 128".
   std::string label() const;
 };

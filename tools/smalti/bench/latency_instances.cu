@@ -1,4 +1,4 @@
-// The kernels of `smalti bench --latency`, compiled once for each SMALTI_BENCH_TYPE.
+// The kernels of `smalti bench --latency`, compiled once for each SMALTI_BENCH_TYPE and each of the latency sizes.
 #include <smalti/host/device.hpp>
 
 #include "bench/latency_kernel.hpp"
@@ -13,25 +13,28 @@ sm::status launch_one_block(const latency_arguments& arguments) {
   return sm::launch(sm::device{}, {1, Kernel::max_threads, Kernel::shared_bytes}, Kernel{arguments});
 }
 
-template <class T, int N, class Scope, int Threads>
-bool enrol_scope(const char* name) noexcept {
-  return enrol({scalar_of<T>, N, name, Threads, launch_one_block<latency_kernel<T, N, Scope, Threads>>});
+template <template <class, int> class Call, class T, int N, class Scope, int Threads>
+bool enrol_scope(const char* op, const char* scope) noexcept {
+  return enrol({op, scalar_of<T>, N, scope, Threads, launch_one_block<latency_kernel<Call<T, N>, Scope, Threads>>});
 }
 
+template <template <class, int> class Call, int LargestForAThread, class T, int N>
+bool enrol_call(const char* op) noexcept {
+  if constexpr (N <= LargestForAThread) enrol_scope<Call, T, N, sm::thread, 1>(op, "thread");
+  return enrol_scope<Call, T, N, sm::warp, 32>(op, "warp") &&
+         enrol_scope<Call, T, N, sm::block<128>, 128>(op, "block<128>");
+}
+
+/// posv alone also shows the cost of a block of unknown size.
 template <class T, int N>
 bool enrol_size() noexcept {
-  constexpr int largest_for_one_thread = 16;
-  if constexpr (N <= largest_for_one_thread) enrol_scope<T, N, sm::thread, 1>("thread");
-  return enrol_scope<T, N, sm::warp, 32>("warp") && enrol_scope<T, N, sm::block<>, 128>("block") &&
-         enrol_scope<T, N, sm::block<128>, 128>("block<128>");
+  return enrol_call<latency_calls::gemm, 4, T, N>("gemm") && enrol_call<latency_calls::potrf, 12, T, N>("potrf") &&
+         enrol_call<latency_calls::posv, 16, T, N>("posv") &&
+         enrol_scope<latency_calls::posv, T, N, sm::block<>, 128>("posv", "block") &&
+         enrol_call<latency_calls::gesv, 8, T, N>("gesv");
 }
 
-template <class T, int... Sizes>
-bool enrol_all() noexcept {
-  return (enrol_size<T, Sizes>() && ...);
-}
-
-[[maybe_unused]] const bool enrolled = enrol_all<SMALTI_BENCH_TYPE, SMALTI_BENCH_LATENCY_SIZES>();
+[[maybe_unused]] const bool enrolled = enrol_size<SMALTI_BENCH_TYPE, SMALTI_BENCH_LATENCY_SIZES>();
 
 }  // namespace
 }  // namespace bench

@@ -5,9 +5,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <optional>
+#include <cstdlib>
 #include <set>
 #include <stdexcept>
+#include <tuple>
 
 namespace bench {
 namespace {
@@ -22,14 +23,6 @@ auto parse_all(const words& list, const words& otherwise, Parse parse) {
   return values;
 }
 
-std::optional<int> parse_count(std::string_view text, int largest) {
-  int value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc{} || stop != end || value < 1 || value > largest) return std::nullopt;
-  return value;
-}
-
 std::vector<const routine*> parse_ops(const words& list, const words& otherwise) {
   std::vector<const routine*> ops;
   for (const std::string& word : list.empty() ? otherwise : list) {
@@ -40,28 +33,6 @@ std::vector<const routine*> parse_ops(const words& list, const words& otherwise)
     }
   }
   return ops;
-}
-
-scalar parse_type(std::string_view text) {
-  for (const scalar type : scalars) {
-    if (text == name_of(type)) return type;
-  }
-  throw std::runtime_error(fmt::format("'{}' is not a type. Choose from f32, f64, c32, c64.", text));
-}
-
-shape parse_shape(std::string_view text) {
-  shape size;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find('x', start), text.size());
-    const std::optional<int> extent = parse_count(text.substr(start, end - start), largest_extent);
-    if (!extent) {
-      throw std::runtime_error(
-          fmt::format("'{}' is not a size. Write 16 or 64x32x8, with extents from 1 to {}.", text, largest_extent));
-    }
-    size.push_back(*extent);
-    start = end + 1;
-  }
-  return size;
 }
 
 /// "full" gives no count, since that depends on the size.
@@ -116,6 +87,36 @@ void check_memory(const job& work) {
 
 }  // namespace
 
+std::optional<int> parse_count(std::string_view text, int largest) {
+  int value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc{} || stop != end || value < 1 || value > largest) return std::nullopt;
+  return value;
+}
+
+scalar parse_type(std::string_view text) {
+  for (const scalar type : scalars) {
+    if (text == name_of(type)) return type;
+  }
+  throw std::runtime_error(fmt::format("'{}' is not a type. Choose from f32, f64, c32, c64.", text));
+}
+
+shape parse_shape(std::string_view text) {
+  shape size;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find('x', start), text.size());
+    const std::optional<int> extent = parse_count(text.substr(start, end - start), largest_extent);
+    if (!extent) {
+      throw std::runtime_error(
+          fmt::format("'{}' is not a size. Write 16 or 64x32x8, with extents from 1 to {}.", text, largest_extent));
+    }
+    size.push_back(*extent);
+    start = end + 1;
+  }
+  return size;
+}
+
 plan plan_throughput(const request& asked) {
   const auto ops = parse_ops(asked.ops, {"gemm", "potrf", "posv", "getrf", "gesv"});
   const auto types = parse_types(asked);
@@ -145,8 +146,12 @@ plan plan_throughput(const request& asked) {
 }
 
 std::vector<latency_instance> plan_latency(const request& asked, const std::vector<latency_instance>& compiled) {
-  for (const routine* op : parse_ops(asked.ops, {})) {
-    if (op->name != "posv") throw std::runtime_error(fmt::format("--latency measures posv, not {}.", op->name));
+  const words measured = {"gemm", "potrf", "posv", "gesv"};
+  const bool is_all = std::count(asked.ops.begin(), asked.ops.end(), "all") > 0;
+  const auto ops = parse_ops(is_all ? measured : asked.ops, measured);
+  for (const routine* op : ops) {
+    if (std::count(measured.begin(), measured.end(), op->name) > 0) continue;
+    throw std::runtime_error(fmt::format("--latency measures {}, not {}.", fmt::join(measured, ", "), op->name));
   }
   const auto sizes = parse_all(asked.sizes, {}, parse_shape);
   const auto types = parse_types(asked);
@@ -155,7 +160,7 @@ std::vector<latency_instance> plan_latency(const request& asked, const std::vect
   for (const scalar type : std::set<scalar>(types.begin(), types.end())) {
     std::set<int> available;
     for (const latency_instance& each : compiled) {
-      if (each.type != type) continue;
+      if (each.type != type || std::count(ops.begin(), ops.end(), job_of(each).op) == 0) continue;
       available.insert(each.size);
       if (sizes.empty() || std::count(sizes.begin(), sizes.end(), shape{each.size}) > 0) chosen.push_back(each);
     }
@@ -167,7 +172,29 @@ std::vector<latency_instance> plan_latency(const request& asked, const std::vect
           fmt::format("--latency has no size {}. Choose from {}.", name_of(size), fmt::join(available, ", ")));
     }
   }
+  const auto place = [](const latency_instance& x) { return std::tuple(job_of(x).op, x.type, x.size); };
+  std::stable_sort(chosen.begin(), chosen.end(), [&](const auto& x, const auto& y) { return place(x) < place(y); });
   return chosen;
+}
+
+job job_of(const latency_instance& kernel) { return {&find_routine(kernel.op), kernel.type, {kernel.size}, 1}; }
+
+std::vector<job> plan_dx(const request& asked, const std::vector<job>& jobs) {
+  if (asked.dx_sizes == words{"none"}) return {};
+  if (asked.dx_sizes == words{"all"} || (asked.dx_sizes.empty() && !asked.sizes.empty())) return jobs;
+  const auto sizes = parse_all(asked.dx_sizes, {"4", "6", "8", "12", "16", "24", "32", "48", "64"}, parse_shape);
+  std::vector<job> chosen;
+  std::copy_if(jobs.begin(), jobs.end(), std::back_inserter(chosen), [&](const job& work) {
+    const auto is_same = [&](const shape& size) { return shortest(*work.op, size) == work.size; };
+    return std::any_of(sizes.begin(), sizes.end(), is_same);
+  });
+  return chosen;
+}
+
+std::filesystem::path cache_folder(const request& asked) {
+  if (!asked.cache.empty()) return asked.cache;
+  const char* const home = std::getenv("HOME");
+  return std::filesystem::path(home != nullptr ? home : ".") / ".cache/smalti";
 }
 
 }  // namespace bench

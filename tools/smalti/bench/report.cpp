@@ -11,8 +11,8 @@
 namespace bench {
 namespace {
 
-/// Raise it when a column changes its meaning or goes away. Readers find columns by name.
-constexpr const char* format_version = "2";
+/// Raise it when the columns change. Readers find columns by name.
+constexpr const char* format_version = "3";
 
 /// At least four significant digits, and never an exponent.
 std::string figure(double value) {
@@ -41,12 +41,13 @@ void print_table(const std::vector<row>& rows, std::ostream& out) {
 }  // namespace
 
 row throughput_header() {
-  return {"op",      "type",       "shape",     "batch", "ours_ns",    "floor_ns",  "peer",
-          "peer_ns", "over_floor", "over_peer", "path",  "ours_items", "peer_items"};
+  return {"op",        "type", "shape",      "batch",      "ours_ns", "floor_ns", "peer",    "peer_ns", "over_floor",
+          "over_peer", "path", "ours_items", "peer_items", "dx",      "dx_ns",    "over_dx", "dx_items"};
 }
 
 row throughput_row(const job& work, const measurement& times, bool is_static) {
   const bool has_peer = !times.peer.empty();
+  const bool has_dx = !times.dx.name.empty();
   return {std::string(work.name()),
           std::string(name_of(work.type)),
           name_of(work.size),
@@ -59,14 +60,24 @@ row throughput_row(const job& work, const measurement& times, bool is_static) {
           has_peer ? fmt::format("{:.3f}", times.ours_ns / times.peer_ns) : "",
           is_static ? "static" : "run-time",
           std::to_string(times.ours_items),
-          has_peer ? std::to_string(times.peer_items) : ""};
+          has_peer ? std::to_string(times.peer_items) : "",
+          times.dx.name,
+          has_dx ? figure(times.dx.time) : "",
+          has_dx ? fmt::format("{:.3f}", times.ours_ns / times.dx.time) : "",
+          has_dx ? std::to_string(times.dx.items) : ""};
 }
 
-row latency_header() { return {"op", "type", "shape", "scope", "threads", "cycles"}; }
+row latency_header() { return {"op", "type", "shape", "scope", "threads", "cycles", "dx", "dx_cycles"}; }
 
-row latency_row(const latency_instance& kernel, long long cycles) {
-  return {"posv",       std::string(name_of(kernel.type)), std::to_string(kernel.size),
-          kernel.scope, std::to_string(kernel.threads),    std::to_string(cycles)};
+row latency_row(const latency_instance& kernel, long long cycles, const peer_time& dx) {
+  return {kernel.op,
+          std::string(name_of(kernel.type)),
+          std::to_string(kernel.size),
+          kernel.scope,
+          std::to_string(kernel.threads),
+          std::to_string(cycles),
+          dx.name,
+          dx.name.empty() ? "" : fmt::format("{:.0f}", dx.time)};
 }
 
 report::report(row header, const std::string& csv) : rows_{std::move(header)} {

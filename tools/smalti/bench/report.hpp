@@ -10,6 +10,13 @@
 
 namespace bench {
 
+/// The time of a peer, in nanoseconds per problem or in cycles. It has no name if there is none.
+struct peer_time {
+  std::string name;
+  double time = 0;
+  int items = 0;
+};
+
 /// Nanoseconds per problem, and the counts of problems that were timed.
 struct measurement {
   double ours_ns = 0;
@@ -19,12 +26,13 @@ struct measurement {
   int ours_items = 0;
   int peer_items = 0;
   std::vector<std::string> notes;  // The peers that were left out
+  peer_time dx = {};               // The fastest cuBLASDx or cuSOLVERDx variant
 };
 
 row throughput_header();
 row throughput_row(const job& work, const measurement& times, bool is_static);
 row latency_header();
-row latency_row(const latency_instance& kernel, long long cycles);
+row latency_row(const latency_instance& kernel, long long cycles, const peer_time& dx);
 
 struct task {
   std::string label;

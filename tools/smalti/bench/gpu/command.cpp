@@ -6,69 +6,84 @@
 #include <iostream>
 #include <smalti/core/config.hpp>
 
+#include "bench/gpu/dx_kernel.hpp"
+#include "bench/gpu/latency.hpp"
 #include "bench/gpu/throughput.hpp"
 #include "bench/registry.hpp"
 
 namespace bench {
 namespace {
 
+void print_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) std::cerr << "  " << note << '\n';
+}
+
+dx::catalogue compile_peers(const request& asked, const std::vector<job>& jobs) {
+  const std::vector<job> chosen = plan_dx(asked, jobs);
+  const dx::goal measured = asked.latency ? dx::goal::latency : dx::goal::throughput;
+  const int sm = asked.compile_for != 0 ? asked.compile_for : gpu_sm();
+  return dx::generate(chosen, {measured, sm, file_cache(cache_folder(asked))}, std::cerr);
+}
+
+/// Returns whether there were peers, and all compiled.
+bool only_compile(const request& asked, const std::vector<job>& jobs) {
+  int compiled = 0;
+  int failed = 0;
+  for (const auto& [label, variants] : compile_peers(asked, jobs)) {
+    for (const dx::variant& each : variants) {
+      ++(each.error.empty() ? compiled : failed);
+      if (!each.error.empty()) std::cerr << fmt::format("FAILED {}, {}: {}\n", label, each.name, each.error);
+    }
+  }
+  std::cout << fmt::format("{} kernels are ready in {}.\n", compiled, cache_folder(asked).string());
+  return compiled > 0 && failed == 0;
+}
+
 bool run_throughput(const request& asked) {
   const plan planned = plan_throughput(asked);
+  if (asked.compile_for != 0) return only_compile(asked, planned.jobs);
   for (const job& work : planned.jobs) find_instance(work);  // Refuses early what this build leaves out.
   report results(throughput_header(), asked.csv);
   const std::string gpu = gpu_name();
   for (const std::string& note : planned.notes) std::cerr << note << '\n';
+  dx::catalogue peers = compile_peers(asked, planned.jobs);
 
   throughput_meter meter(planned.jobs);
   std::cerr << fmt::format("{} copies at {:.0f} GB/s, read plus written.\n", gpu, meter.floor_rate());
   std::vector<task> tasks;
   for (const job& work : planned.jobs) {
-    tasks.push_back({work.label(), [&meter, work] {
+    tasks.push_back({work.label(), [&meter, work, dx = dx_contenders(peers[work.problem_label()])] {
                        const instance& ours = find_instance(work);
-                       const measurement times = meter.measure(work, random_pool(work), ours.call);
-                       for (const std::string& note : times.notes) std::cerr << "  " << note << '\n';
+                       const measurement times = meter.measure(work, random_pool(work), ours.call, dx);
+                       print_notes(times.notes);
                        return throughput_row(work, times, ours.size != smalti::dynamic);
                      }});
   }
   return results.run(tasks, gpu, std::cout, std::cerr);
 }
 
-/// The cycles of the slowest thread, as the median of a few launches. Each launch is checked.
-long long latency_cycles(const latency_instance& kernel) {
-  const job work{&find_routine("posv"), kernel.type, {kernel.size}, 1};
-  const problem given = random_pool(work).front();
-  per_slot<device_buffer> operands;
-  device_buffer info;
-  device_buffer cycles;
-  std::vector<long long> launches(5);
-  for (long long& slowest : launches) {
-    for (const slot which : {a, b}) operands[which].upload(encode(work, which, given[which]));
-    info.poison(sizeof(int) * kernel.threads);
-    cycles.poison(sizeof(long long) * kernel.threads);
-    const smalti::status status =
-        kernel.launch({operands[a].get(), operands[b].get(), info.get<int>(), cycles.get<long long>()});
-    if (!status.ok()) throw job_failure(status.message());
-
-    check_info("Smalti", info.download<int>(kernel.threads));
-    problem result;
-    for (const slot which : {a, b}) {
-      result[which] = decode(work, which, operands[which].download<std::byte>(work.item_bytes(which)));
-    }
-    check_item(work, "Smalti", 0, given, result);
-    const std::vector<long long> per_thread = cycles.download<long long>(kernel.threads);
-    slowest = *std::max_element(per_thread.begin(), per_thread.end());
-  }
-  std::sort(launches.begin(), launches.end());
-  return launches[launches.size() / 2];
-}
-
 bool run_latency(const request& asked) {
-  std::vector<task> tasks;
-  for (const latency_instance& kernel : plan_latency(asked, latency_instances())) {
-    tasks.push_back({fmt::format("posv {} {}, {}", name_of(kernel.type), kernel.size, kernel.scope),
-                     [kernel] { return latency_row(kernel, latency_cycles(kernel)); }});
-  }
+  const std::vector<latency_instance> kernels = plan_latency(asked, latency_instances());
+  std::vector<job> jobs(kernels.size());
+  std::transform(kernels.begin(), kernels.end(), jobs.begin(), job_of);
+  if (asked.compile_for != 0) return only_compile(asked, jobs);
   report results(latency_header(), asked.csv);
+  dx::catalogue peers = compile_peers(asked, jobs);
+
+  std::map<std::string, peer_time> timed;  // The scopes of a problem share their peer.
+  const auto peer_of = [&](const job& work) {
+    const auto [entry, is_new] = timed.try_emplace(work.problem_label());
+    std::vector<std::string> notes;
+    if (is_new) entry->second = dx_latency(work, peers[entry->first], notes);
+    print_notes(notes);
+    return entry->second;
+  };
+  std::vector<task> tasks;
+  tasks.reserve(kernels.size());
+  for (const latency_instance& kernel : kernels) {
+    tasks.push_back({fmt::format("{}, {}", job_of(kernel).problem_label(), kernel.scope),
+                     [&, kernel] { return latency_row(kernel, latency_cycles(kernel), peer_of(job_of(kernel))); }});
+  }
   return results.run(tasks, gpu_name(), std::cout, std::cerr);
 }
 

@@ -1,5 +1,6 @@
 #include "bench/gpu/throughput.hpp"
 
+#include "bench/gpu/fastest.hpp"
 #include "bench/pace.hpp"
 
 namespace bench {
@@ -9,8 +10,7 @@ throughput_meter::throughput_meter(const std::vector<job>& jobs) {
 }
 
 /// A trial on few items sets the pace. The check comes first at each count, and so is the warm-up too.
-throughput_meter::timing throughput_meter::time(const job& work, const std::vector<problem>& pool,
-                                                const contender& who) {
+peer_time throughput_meter::time(const job& work, const std::vector<problem>& pool, const contender& who) {
   job part = work;
   prepared_call call;
   const auto check_on = [&](int items) {
@@ -30,34 +30,29 @@ throughput_meter::timing throughput_meter::time(const job& work, const std::vect
     check_on(fewest_items(work));  // A peer may have a limit on its batch.
   }
   const double ns = chosen.launches == 1 ? trial_ns : median_ns(chosen.launches, restore, call.launch);
-  return {ns / part.count, part.count};
+  return {who.name, ns / part.count, part.count};
 }
 
-measurement throughput_meter::measure(const job& work, const std::vector<problem>& pool, batched_call ours) {
+measurement throughput_meter::measure(const job& work, const std::vector<problem>& pool, batched_call ours,
+                                      const std::vector<contender>& dx) {
   bench_.fill(work, pool);
   const auto prepare_ours = [ours](const device_batch& batch) {
     return prepared_call{[ours, batch] {
       if (const smalti::status status = ours(batch); !status.ok()) throw job_failure(status.message());
     }};
   };
-  const timing own = time(work, pool, {"Smalti", prepare_ours, /*is_peer=*/false});
+  const peer_time own = time(work, pool, {"Smalti", prepare_ours, /*is_peer=*/false});
 
   measurement result;
-  result.ours_ns = own.item_ns;
+  result.ours_ns = own.time;
   result.ours_items = own.items;
   result.floor_ns = static_cast<double>(work.floor_bytes()) / copy_rate_;
-  for (const contender& peer : peers_.of(work)) {
-    try {
-      const timing theirs = time(work, pool, peer);
-      if (!result.peer.empty() && result.peer_ns <= theirs.item_ns) continue;
-      result.peer = peer.name;
-      result.peer_ns = theirs.item_ns;
-      result.peer_items = theirs.items;
-    } catch (const std::runtime_error& error) {
-      if (!recover()) throw std::runtime_error(peer.name + " left the GPU unusable: " + error.what());
-      result.notes.push_back(peer.name + " is left out: " + error.what());
-    }
-  }
+  const auto time_peer = [&](const contender& who) { return time(work, pool, who); };
+  const peer_time library = fastest_of(peers_.of(work), time_peer, result.notes);
+  result.peer = library.name;
+  result.peer_ns = library.time;
+  result.peer_items = library.items;
+  result.dx = fastest_of(dx, time_peer, result.notes);
   return result;
 }
 

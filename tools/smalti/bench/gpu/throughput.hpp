@@ -15,19 +15,15 @@ class throughput_meter {
   explicit throughput_meter(const std::vector<job>& jobs = {});
 
   /// Fills the job's batch by repeating `pool`. Throws job_failure if Smalti gets it wrong. A peer that does, or that
-  /// cannot run, is left out with a note.
-  measurement measure(const job& work, const std::vector<problem>& pool, batched_call ours);
+  /// cannot run, is left out with a note. The fastest of `dx` is recorded apart from the fastest library call.
+  measurement measure(const job& work, const std::vector<problem>& pool, batched_call ours,
+                      const std::vector<contender>& dx = {});
 
   /// In bytes read and written per nanosecond.
   double floor_rate() const { return copy_rate_; }
 
  private:
-  struct timing {
-    double item_ns;
-    int items;
-  };
-
-  timing time(const job& work, const std::vector<problem>& pool, const contender& who);
+  peer_time time(const job& work, const std::vector<problem>& pool, const contender& who);
 
   double copy_rate_ = copy_rate();
   peers peers_;

@@ -3,12 +3,14 @@ set(SMALTI_BENCH_OPS "all" CACHE STRING "The operations to compile")
 set(SMALTI_BENCH_TYPES "f32,f64,c32,c64" CACHE STRING "The types to compile with run-time sizes")
 set(with_targets dot softmax gemv trsv gemm syrk syr2k potrf potrs posv getrf getrs gesv inverse ldlt ldlt_solve
                  ldlt_unpivoted ldlt_solve_unpivoted geqrf syev gesvd)
-set(SMALTI_BENCH_STATIC_OPS "${with_targets}" CACHE STRING "Those of the operations to compile with static sizes too")
+set(SMALTI_BENCH_STATIC_OPS "targets" CACHE STRING "Those of the operations to compile with static sizes too")
 set(SMALTI_BENCH_STATIC_TYPES "f32,f64" CACHE STRING "The types to compile with static sizes")
 set(SMALTI_BENCH_SIZES "3,4,6,7,8,12,14,16,18,24,32,37,48,64,96,128" CACHE STRING "The static sizes to compile")
 foreach(option OPS TYPES STATIC_OPS STATIC_TYPES SIZES)
   string(REPLACE , ";" ${option} "${SMALTI_BENCH_${option}}")
 endforeach()
+
+list(TRANSFORM STATIC_OPS REPLACE "^targets$" "${with_targets}")
 
 set(types ${TYPES} ${STATIC_TYPES})
 list(REMOVE_DUPLICATES types)
