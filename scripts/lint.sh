@@ -37,15 +37,17 @@ lint_performance() {
 lint_tidy() {
   require g++ clang-tidy libboost-context-dev libgtest-dev libgmock-dev liblapacke-dev libeigen3-dev libcli11-dev \
     libfmt-dev
-  local source='\.(cpp|cu)$' needs_cuda='\.cu$|\/gpu\/|^tools\/smalti\/main|^tests\/nvrtc|^examples'
+  local source='\.(cpp|cu)$' needs_cuda='\.cu$|\/gpu\/|\/dx\/|^tools\/solvers|^tools\/smalti\/main|^tests\/nvrtc|^examples'
   local flags=(-x c++ -std=c++17 -Wall -Wextra -Iinclude -Itests -Itools/smalti -isystem /usr/include/eigen3
     -DSMALTI_HAS_SIMULATOR '-DSMALTI_SOURCE_DIR="."' '-DSMALTI_DATA_DIR="data"'
     -DSMALTI_BENCH_TYPE=float -DSMALTI_BENCH_LATENCY_SIZES=6)
   local tidy=(xargs -P "$CMAKE_BUILD_PARALLEL_LEVEL" -I{} clang-tidy --quiet {} -- -fno-caret-diagnostics)
-  local toolkit status=0
+  local toolkit folder status=0
   if has_program nvcc; then
     toolkit=$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ INCLUDES="-I\([^"]*\)".*/\1/p')
     flags+=(-isystem "${toolkit:-/usr/include}" -isystem "${toolkit:-/usr/include}/cccl")
+    require_mathdx
+    for folder in "$MATHDX_ROOT"/{include,*/include}; do flags+=(-isystem "$folder"); done
     cpp_files | awk "/$source/ && /$needs_cuda/" |
       "${tidy[@]}" "${flags[@]}" -include scripts/cuda_as_cpp.hpp || status=1
   else

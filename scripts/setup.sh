@@ -69,5 +69,19 @@ require_python() {
   hash -r
 }
 
+# Unpacks the wheels of MathDx and of libmathdx for CUDA 13, unless MATHDX_ROOT names a copy. CMake reads that variable.
+require_mathdx() {
+  [[ -z ${MATHDX_ROOT:-} ]] || return 0
+  local folder=$build_root/mathdx
+  if [[ ! -e $folder/nvidia/mathdx/include/cublasdx.hpp || ! -e $folder/nvidia/cu13/include/libmathdx.h ]]; then
+    require python3-venv
+    say "installing MathDx and libmathdx into $folder"
+    [[ -d $build_root/venv ]] || python3 -m venv "$build_root/venv"
+    "$build_root/venv/bin/python3" -m pip install --quiet --no-deps --upgrade --target "$folder" \
+      --constraint "$root/scripts/constraints.txt" nvidia-mathdx nvidia-libmathdx-cu13
+  fi
+  export MATHDX_ROOT=$folder/nvidia
+}
+
 # NVIDIA's installer leaves the toolkit off PATH.
 has_program nvcc || PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin

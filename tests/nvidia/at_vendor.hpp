@@ -40,7 +40,8 @@ struct with_scratch : Routine {
       s.sync();
       scope.scratch = own;
       auto result = Routine::call(scope, alpha, beta, first, others...);
-      const int usable = WorksInPlace && __isShared(first.data()) ? 0 : Bytes;
+      int usable = Bytes;
+      if constexpr (WorksInPlace && !First::is_tile) usable = __isShared(first.data()) ? 0 : Bytes;
       for (int i = s.rank(); i < room; i += s.size()) {
         if (i >= usable && own[i] != poison) result = -99;
         own[i] = 0;  // This races unless the scratch is free again.

@@ -21,6 +21,7 @@ TEST_P(NvidiaScopes, DotAndNorm) {
          at_vendor<dot, op::dot, complex_double, nv::block<1024>, any_length>(),
          at_vendor<dot, op::dot, double, unsynced<nv::warp>, any_length>(),
          at_vendor<nrm2, op::nrm2, float, unsynced<nv::block<128>>, size<300>>(),
+         at_vendor<dot, op::dot, float, nv::block<96>, size<20>, as::packed, as::tile>(),
          at_vendor<nrm2, op::nrm2, float, nv::block<1>, size<3>>()
 #endif
         },
@@ -75,19 +76,23 @@ TEST_P(NvidiaScopes, ReduceOnCubAndOtherRoutinesKeepTheNativeBits) {
   check_reductions<nv::warp>(where());
 }
 
+/// nrm2 goes to CUB, and asum is native.
 template <class Scope>
 struct bare_norm {
-  const float* x;
+  float* x;
+  bool is_native;
 
-  SMALTI_HOST_DEVICE void operator()() const { sm::nrm2(Scope{}, sm::vector<1>(x)); }
+  SMALTI_HOST_DEVICE void operator()() const {
+    *x = is_native ? sm::asum(Scope{}, sm::vector<1>(x)) : sm::nrm2(Scope{}, sm::vector<1>(x));
+  }
 };
 
 /// A trap spoils the process's CUDA context, so it needs a process of its own.
 template <class Scope>
-[[noreturn]] void launch_and_exit(sm::dims block) {
+[[noreturn]] void launch_and_exit(sm::dims block, bool is_native = false) {
   const buffer<float> x(gpu_executor(), 1);
   try {
-    run(gpu_executor(), {1, block}, bare_norm<Scope>{x.data()});
+    run(gpu_executor(), {1, block}, bare_norm<Scope>{x.data(), is_native});
   } catch (const std::runtime_error&) {
     std::_Exit(3);
   }
@@ -100,6 +105,7 @@ TEST_P(NvidiaTraps, ExplainAWrongLaunchOrAMissingScratch) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const testing::ExitedWithCode trapped(3);
   EXPECT_EXIT(launch_and_exit<nv::block<64>>(32), trapped, "exactly Threads threads");
+  EXPECT_EXIT(launch_and_exit<nv::block<64>>(32, true), trapped, "exactly Threads threads");
   EXPECT_EXIT(launch_and_exit<nv::block<64>>({8, 8}), trapped, "one-dimensional");
   EXPECT_EXIT(launch_and_exit<nv::block<64>>(64), trapped, "needs its scratch");
   EXPECT_EXIT(launch_and_exit<nv::warp>(5), trapped, "whole warps");

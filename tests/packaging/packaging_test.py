@@ -1,15 +1,18 @@
 """Builds and runs a user's project against an installed Smalti, and against its sources."""
 
+import os
 import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[2]
 CONSUMER = ROOT / "tests" / "packaging" / "consumer"
 WITHOUT_BOOST = "-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON"
 WITH_SIMULATOR = "-DCOMPONENTS=sim"
+WITH_NVIDIA = "-DCOMPONENTS=nvidia"
 FROM_SOURCE = f"-DSMALTI_SOURCE={ROOT}"
 
 
@@ -71,6 +74,22 @@ class Packaging(unittest.TestCase):
 
     def test_fetched_simulator(self) -> None:
         self.assertEqual(run(self.build(CONSUMER, FROM_SOURCE, WITH_SIMULATOR) / "batched"), "")
+
+    @unittest.skipUnless(shutil.which("nvcc"), "There is no nvcc.")
+    def test_fetched_vendor_scopes_need_no_mathdx_for_cub(self) -> None:
+        run(self.build(CONSUMER, FROM_SOURCE, WITH_NVIDIA, WITHOUT_BOOST, "-DSMALTI_MATHDX=OFF") / "vendor")
+
+    @unittest.skipUnless(shutil.which("nvcc") and "MATHDX_ROOT" in os.environ, "MATHDX_ROOT is not set.")
+    def test_installed_solvers_are_found_in_the_wheels(self) -> None:
+        wheels = Path(os.environ["MATHDX_ROOT"])
+        if wheels.name != "nvidia":
+            self.skipTest("MATHDX_ROOT is not a folder of wheels.")
+        with mock.patch.dict(os.environ, MATHDX_ROOT="", PYTHONPATH=str(wheels.parent)):
+            run(self.build(CONSUMER, self.installed, WITH_NVIDIA, "-DWITH_SOLVERS=ON") / "vendor")
+
+    def test_a_wrong_mathdx_root_is_explained(self) -> None:
+        with self.assertRaisesRegex(CommandError, "MATHDX_ROOT is"):
+            self.build(CONSUMER, self.installed, WITH_NVIDIA, f"-DMATHDX_ROOT={CONSUMER}")
 
     def test_a_missing_simulator_is_explained(self) -> None:
         for options, reason in [

@@ -46,7 +46,7 @@ __device__ __forceinline__ void solve(Scope scope, A a, B b, Pivots... pivots) {
 /// Solves with the triangle that Form names, in the leading square of A. Releases differ on whether N or K counts the
 /// columns of B.
 template <unsigned Form, bool Adjoint = false, class Scope, class A, class B>
-__device__ __forceinline__ void substitute(Scope scope, A a, B b) {
+__device__ __forceinline__ void solve_with_triangle(Scope scope, A a, B b) {
   using triangle = resident<decltype(a.given.template with_form<Form>()), A::by_rows>;
   using call = call_for<Scope, triangular_solve, A::cols, B::cols, B::cols, triangle, B, Adjoint>;
   run_step(scope, call{}, a.data, a.leading, b.data, b.leading);

@@ -53,7 +53,7 @@ __device__ __forceinline__ int run_solver(call_of<operation::trsm> /*call*/, Sco
     on.publish();
     scale_or_clear(no_trailing_sync(scope), alpha, b.view());
   }
-  substitute<Matrix::form>(scope, a, b);
+  solve_with_triangle<Matrix::form>(scope, a, b);
   on.put_back(b);
   return 0;
 }
@@ -122,9 +122,9 @@ __device__ __forceinline__ int solve_by_qr(Scope scope, Stage& on, Matrix A, Tau
     const auto b = on.matrix(B...);
     if constexpr (Tall) {
       multiply_by_q<true>(scope, a, taus, b);
-      substitute<form::upper>(scope, a, b);
+      solve_with_triangle<form::upper>(scope, a, b);
     } else {
-      substitute<form::upper, true>(scope, a, b);
+      solve_with_triangle<form::upper, true>(scope, a, b);
       constexpr int solved = Matrix::static_cols;
       const auto rest = submatrix<Matrix::static_rows - solved, decltype(b)::cols>(b.view(), solved, 0);
       scale_or_clear(no_trailing_sync(scope), typename Matrix::scalar(0), rest);
