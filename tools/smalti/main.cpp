@@ -59,7 +59,7 @@ void add_tune(CLI::App& app) {
   add_path(command, "--csv", asked->csv, "Write every contender's timings here");
   command->add_option("--minutes", asked->minutes, "Leave unmeasured what takes longer")->capture_default_str();
   command->add_option("-j,--jobs", asked->jobs, "Compilers at once (default: one a core)")->check(CLI::Range(1, 1024));
-  command->add_flag("--thorough", asked->thorough, "Try up to 12 neighbouring plans in each cell");
+  command->add_flag("--thorough", asked->thorough, "Try more plans and bodies in each cell");
   command->add_option("--commit", asked->commit, "What to record, if the headers are not of the command's own commit");
   add_path(command, "--nvcc", asked->tools.nvcc, "The compiler (default: CUDACXX, or nvcc on the PATH)");
   command->add_option("--nvcc-flag", asked->tools.flags, "A further flag for it")->allow_extra_args(false);

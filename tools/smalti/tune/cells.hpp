@@ -40,21 +40,21 @@ struct tuned_routine {
 
 // clang-format off
 inline constexpr tuned_routine tuned_routines[] = {
-    {operation::posv,                   "posv",                 "cholesky",           family::cholesky,     37,  8,  6, 1.5},
-    {operation::gesv,                   "gesv",                 "lu",                 family::lu,           32,  8,  4, 2.0},
-    {operation::potrf,                  "potrf",                "cholesky",           family::cholesky,     37,  8,  6, 1.0},
-    {operation::gemm,                   "gemm",                 "products",           family::product,      12,  4,  0, 0.8},
-    {operation::gemv,                   "gemv",                 "matrix_vector",      family::rows,         32,  8,  4, 0.4},
-    {operation::trsv,                   "trsv",                 "triangular",         family::substitution, 64,  8,  8, 0.6},
-    {operation::dot,                    "dot",                  "reductions",         family::vector,       64, 32, 16, 0.2},
-    {operation::softmax,                "softmax",              "vectors",            family::vector,       64, 16,  8, 0.3},
-    {operation::eig3,                   "eig3",                 "small",              family::tiny,          3,  0,  3, 1.0},
-    {operation::syrk,                   "syrk",                 "symmetric_products", family::product,      12,  4,  0, 0.8},
-    {operation::syr2k,                  "syr2k",                "symmetric_products", family::product,      12,  4,  0, 1.0},
-    {operation::ldlt,                   "ldlt",                 "ldlt",               family::cholesky,     32,  8,  0, 2.5},
-    {operation::ldlt_solve,             "ldlt_solve",           "ldlt",               family::substitution, 32,  8,  0, 1.5},
-    {operation::ldlt_no_pivoting,       "ldlt_unpivoted",       "ldlt",               family::cholesky,     32,  0,  4, 1.0},
-    {operation::ldlt_solve_no_pivoting, "ldlt_solve_unpivoted", "ldlt",               family::substitution, 32,  0,  4, 1.0},
+    {operation::posv,                   "posv",                 "cholesky",           family::cholesky,37,  0,  8, 2.3},
+    {operation::gesv,                   "gesv",                 "lu",                 family::lu,   32,  0,  4, 4.0},
+    {operation::potrf,                  "potrf",                "cholesky",           family::cholesky,37,  0,  8, 1.2},
+    {operation::gemm,                   "gemm",                 "products",           family::product,16,  0,  0, 0.9},
+    {operation::gemv,                   "gemv",                 "matrix_vector",      family::rows, 32,  8,  4, 0.45},
+    {operation::trsv,                   "trsv",                 "triangular",         family::substitution,64,  0,  8, 1.0},
+    {operation::dot,                    "dot",                  "reductions",         family::vector,64, 16, 16, 0.25},
+    {operation::softmax,                "softmax",              "vectors",            family::vector,64, 16,  8, 0.35},
+    {operation::eig3,                   "eig3",                 "small",              family::tiny,  3,  0,  3, 1.1},
+    {operation::syrk,                   "syrk",                 "symmetric_products", family::product,16,  0,  0, 1.2},
+    {operation::syr2k,                  "syr2k",                "symmetric_products", family::product,12,  0,  0, 1.6},
+    {operation::ldlt,                   "ldlt",                 "ldlt",               family::cholesky,37,  0,  0, 3.0},
+    {operation::ldlt_solve,             "ldlt_solve",           "ldlt",               family::substitution,37,  0,  0, 2.2},
+    {operation::ldlt_no_pivoting,       "ldlt_unpivoted",       "ldlt",               family::cholesky,37,  0,  6, 1.3},
+    {operation::ldlt_solve_no_pivoting, "ldlt_solve_unpivoted", "ldlt",               family::substitution,37,  0,  6, 1.5},
 };
 // clang-format on
 

@@ -12,6 +12,7 @@ using lib::relaying;
 using lib::staging;
 
 constexpr int warp = lib::arch::warp_size;
+constexpr int largest_in_shared_memory = 64;
 
 bool same(batch_plan x, batch_plan y) { return print_plan(x) == print_plan(y); }
 
@@ -51,21 +52,21 @@ batch_plan rerelayed(const cell& where, batch_plan plan) {
 /// A few problems take the time of one. So each gets a wide team and all the registers it wants, and few share a block.
 batch_plan for_latency(const cell& where, batch_plan usual) {
   const int n = where.size;
+  if (n <= 4) return {usual.rows, usual.cols, 64};  // The launch is most of their time.
   const family kind = where.routine->kind;
   const bool factors = kind == family::cholesky || kind == family::lu;
-  const int members = factors                   ? (n <= 4    ? 1
-                                                   : n <= 8  ? 8
-                                                   : n <= 32 ? warp
-                                                   : n <= 48 ? 64
-                                                             : 128)
+  const int most_for_warp = kind == family::lu ? 32 : 48;
+  const int members = factors                   ? (n <= 8               ? 8
+                                                   : n <= most_for_warp ? warp
+                                                   : n <= 48            ? 64
+                                                                        : 128)
                       : kind == family::product ? lib::floor_power_of_two(n * n / 2)
                                                 : lib::ceil_power_of_two(n);
   batch_plan plan = with_threads(with_members(where, usual, members), warp);
   plan.min_blocks = 1;
-  // What goes straight to registers gains nothing by staging.
-  const bool reads_once = kind == family::vector || kind == family::rows || kind == family::tiny ||
-                          (factors && where.routine->op != operation::ldlt);
-  plan.staged = reads_once || plan.relays == relaying::triangles ? staging::none : staging::all;
+  // Only a routine that waits for memory at every step gains by staging.
+  const bool waits = kind == family::substitution || where.routine->op == operation::ldlt;
+  plan.staged = waits && plan.relays != relaying::triangles ? staging::all : staging::none;
   return plan;
 }
 
@@ -77,9 +78,9 @@ std::vector<batch_plan> neighbours_of(const cell& where) {
   const batch_plan quick = for_latency(where, usual);
   return {quick,
           with_members(where, usual, members * 2),
-          restaged(quick),
-          with_members(where, usual, members / 2),
           restaged(usual),
+          with_members(where, usual, members / 2),
+          restaged(quick),
           with_members(where, quick, quick.rows * quick.cols * 2),
           rerelayed(where, usual),
           with_threads(usual, usual.threads > 64 ? usual.threads / 2 : usual.threads * 2),
@@ -102,10 +103,11 @@ batch_plan made_legal(const cell& where, batch_plan plan) {
   return lib::shared_bytes_of(p, plan) == relay_bytes ? direct : plan;
 }
 
-/// The default run spends about the same time on compiling each cell of a priority.
+/// The default run spends about the same time on compiling each cell.
 std::size_t affordable_neighbours(const cell& where) {
-  const double seconds = where.priority() == 0 ? 5 : where.priority() == 1 ? 4 : 3;
-  return std::clamp<std::size_t>(std::lround(seconds / compile_seconds(where, {})), 2, 6);
+  if (where.size <= 4) return 2;
+  const double seconds = where.routine->is_minor() ? 2.5 : 4.5;
+  return std::clamp<std::size_t>(std::lround(seconds / compile_seconds(where, {})), 2, 4);
 }
 
 /// The nearest sizes below and above the cell's that the table has measured.
@@ -125,15 +127,31 @@ std::vector<cell> measured_around(const cell& where, const table& known) {
   return around;
 }
 
-std::vector<int> lanes_worth_trying(const cell& where) {
+/// A block already leaves a small factorisation or substitution to one warp or thread, and a large one takes more than
+/// 64 registers there.
+bool has_a_chance(const cell& where, int lanes) {
   const tuned_routine& routine = *where.routine;
-  // Past these sizes a warp's share of a matrix of doubles leaves no room within 64 registers.
-  const bool holds_matrix = routine.kind == family::cholesky || routine.kind == family::lu;
-  const int size = where.is_double() && holds_matrix ? where.size * 4 / 3 : where.size;
+  if (where.size > (lanes == warp ? routine.most_for_warp
+                    : lanes == 1  ? routine.most_for_thread
+                                  : routine.most_for_group)) {
+    return false;
+  }
+  const lib::phases held = lib::phases_of(where.problem());
+  if (held.count == 0) return true;
+  const lib::placement block = lib::place_work(held.work[0], smalti::dynamic, true);
+  if (block.in_registers() && block.members() <= lanes) return false;
+  const lib::placement own = lib::place_work(held.work[0], lanes, false);
+  return lib::works_in_crews(routine.op) ||
+         (own.in_registers() && lib::registers_for(held.work[0], own) <= (lanes == 1 ? 44 : 32));
+}
+
+std::vector<int> lanes_worth_trying(const cell& where, bool is_thorough) {
+  const int n = where.size;
   std::vector<int> lanes;
-  if (size <= routine.most_for_warp) lanes.push_back(warp);
-  if (size <= routine.most_for_group) lanes.push_back(size <= 4 && routine.kind != family::product ? 4 : 8);
-  if (size <= routine.most_for_thread) lanes.push_back(1);
+  for (const int each : {warp, n <= 4 ? 4 : 8, 1}) {
+    if (has_a_chance(where, each) || (is_thorough && n <= std::min(each * 2 + 6, largest_in_shared_memory)))
+      lanes.push_back(each);
+  }
   if (!lanes.empty()) lanes.insert(lanes.begin(), 0);
   return lanes;
 }
@@ -174,8 +192,10 @@ std::vector<contender> contenders_of(const cell& where, const table& known, effo
     for (const cell& other : measured_around(where, known))
       add_plan(lib::plan_for(known.view(), other.problem(), count));
   }
-  for (const int lanes : how.bodies ? lanes_worth_trying(where) : std::vector<int>{}) add({role::body, lanes});
-  if (how.vendor && (where.routine->op == operation::gemm || where.routine->op == operation::gemv)) {
+  for (const int lanes : how.bodies ? lanes_worth_trying(where, how.thorough) : std::vector<int>{})
+    add({role::body, lanes});
+  const bool is_product = where.routine->op == operation::gemm || where.routine->op == operation::gemv;
+  if (how.vendor && is_product && where.size <= largest_in_shared_memory) {
     add({role::vendor});
     add({role::native_block});
   }
@@ -183,8 +203,8 @@ std::vector<contender> contenders_of(const cell& where, const table& known, effo
 }
 
 double compile_seconds(const cell& where, const contender& who) {
-  if (who.plays == role::vendor) return 4;
-  return where.routine->seconds * (0.4 + 0.6 * where.size / 16);
+  if (who.plays == role::vendor) return 6;
+  return where.routine->seconds * (0.55 + 0.45 * std::min(where.size, 32) / 16);
 }
 
 std::vector<trial> trials_of(const cell& where, const contender& who, int own_threads) {

@@ -14,7 +14,7 @@ namespace {
 constexpr int largest_block = 1024;
 constexpr int repeats = 7;
 constexpr int attempts = 3;
-constexpr double calm_spread = 0.02;
+constexpr double calm_spread = 0.03;
 
 /// A library stays loaded, as its CUDA runtime has hooks in the process.
 const entry& load(const order& given) {
@@ -74,9 +74,10 @@ class meter {
     return best;
   }
 
-  /// Events are too coarse for one short launch. So a repeat has several, each on problems of its own.
+  /// Events jitter by half a microsecond, which is much of a short launch. So a repeat has several, each on problems of
+  /// its own.
   timing time(const entry& kernel, trial on) {
-    const int launches = std::min(on.count < deciding_batch ? 8 : 4, where_->full_batch() / on.count);
+    const int launches = std::min(on.count < deciding_batch ? 16 : 4, where_->full_batch() / on.count);
     const bench::job all = where_->job(launches * on.count);
     std::vector<bench::device_batch> parts(launches, bench_.batch(where_->job(on.count)));
     for (int i = 1; i < launches; ++i) {
