@@ -22,3 +22,10 @@ set_target_properties(smalti_bench_dx PROPERTIES UNITY_BUILD ON) # Their headers
 # CMake has a target for nvJitLink only from 3.27.
 find_library(NVJITLINK_LIBRARY nvJitLink HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
 target_link_libraries(smalti_bench_dx PRIVATE smalti_libmathdx CUDA::toolkit ${CUDA_nvrtc_LIBRARY} ${NVJITLINK_LIBRARY})
+
+if(SMALTI_TESTS AND SMALTI_TOOLS)
+  # It needs no GPU, and takes a block, a thread with a copy and a thread in place through the compilers.
+  add_test(NAME bench_compiles_dx_peers COMMAND smalti_command bench gesv --type f32 --size 4 --compile-for 90
+                                                --cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
+  set_tests_properties(bench_compiles_dx_peers PROPERTIES PASS_REGULAR_EXPRESSION "3 kernels are ready")
+endif()

@@ -59,6 +59,7 @@ std::string link(const std::vector<std::string>& inputs, const std::string& arch
 }  // namespace
 
 std::filesystem::path compile(const recipe& made, const settings& wanted) {
+  // The options above are not in the keys, so a change to them needs a new format in file_cache.cpp.
   int major = 0;
   int minor = 0;
   nvrtcVersion(&major, &minor);

@@ -11,7 +11,7 @@ namespace {
 
 void require(commondxStatusType status) {
   if (status == COMMONDX_SUCCESS) return;
-  throw std::runtime_error(fmt::format("libmathdx reports {}.", commondxStatusToStr(status)));
+  throw std::runtime_error(fmt::format("libmathdx reports: {}.", commondxStatusToStr(status)));
 }
 
 template <auto Create, auto Destroy>
