@@ -46,7 +46,7 @@ set(kernel_sources ${test_sources})
 list(FILTER kernel_sources EXCLUDE REGEX "^(tools/|interop/eigen|tuning/(placement|advisor|table))")
 smalti_kernel_sources(${kernel_sources})
 
-add_library(smalti_test_support OBJECT ${support_sources} nvidia/at_vendor.cpp)
+add_library(smalti_test_support OBJECT ${support_sources})
 smalti_prepare_test_sources(smalti_test_support)
 target_link_libraries(smalti_test_support PUBLIC Eigen3::Eigen ${LAPACKE_LIBRARY} ${BLAS_LIBRARY})
 

@@ -16,14 +16,12 @@ using op = sm::operation;
 template <int Threads>
 using forced = sm::nvidia::block<Threads, sm::nvidia::always>;
 
-/// Turns away the inputs near the ends of the range, for which cuSOLVERDx promises nothing.
-void keep_in_vendor_range(test_case& item);
-
 /// A member returns nonsense if the call wrote past the scratch, or into it when the operands could stay in place.
 template <class Routine, class Scope, int Bytes, bool Solves, bool WorksInPlace>
 struct with_scratch : Routine {
   static void make(test_case& item, generator& draw, const trial& on) {
-    if (Solves) keep_in_vendor_range(item);
+    // cuSOLVERDx fails where the reciprocal of a pivot overflows, as docs/nvidia.md says.
+    if (Solves && item.kind == family::subnormal) item.kind = family::exact;
     Routine::make(item, draw, on);
   }
 
