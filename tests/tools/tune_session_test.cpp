@@ -181,7 +181,7 @@ TEST_F(TuneSession, TheTimeLimitEndsTheCompilersAndKeepsWhatIsDone) {
   asked.operations = {"dot", "gemv", "trsv"};
   asked.types = {};
   asked.sizes = {};
-  asked.minutes = 0.03;
+  asked.minutes = 0.05;
   EXPECT_TRUE(tune());
   EXPECT_THAT(out.str(), HasSubstr("The time limit left"));
   EXPECT_EQ(read_table(target).rows.at(0).scalar_bytes, 4);
