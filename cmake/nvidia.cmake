@@ -101,7 +101,8 @@ function(smalti_link_solvers target)
   endif()
 
   # nvcc's own -dlto looks for libnvvm only under nvvm/, where a toolkit made of wheels does not have it.
-  find_path(smalti_nvvm lib64/libnvvm.so PATHS ${CUDAToolkit_BIN_DIR}/../nvvm ${CUDAToolkit_BIN_DIR}/.. NO_DEFAULT_PATH NO_CACHE)
+  find_path(smalti_nvvm lib64/libnvvm.so PATHS ${CUDAToolkit_BIN_DIR}/../nvvm ${CUDAToolkit_BIN_DIR}/..
+            NO_DEFAULT_PATH NO_CACHE)
   if(smalti_nvvm)
     list(APPEND link_flags -Xnvlink=-dlto,-nvvmpath=${smalti_nvvm})
   else()

@@ -37,9 +37,10 @@ lint_performance() {
 lint_tidy() {
   require g++ clang-tidy libboost-context-dev libgtest-dev libgmock-dev liblapacke-dev libeigen3-dev libcli11-dev \
     libfmt-dev
-  local source='\.(cpp|cu)$' needs_cuda='\.cu$|\/gpu\/|\/dx\/|^tools\/solvers|^tools\/smalti\/main|^tests\/nvrtc|^examples'
+  local source='\.(cpp|cu)$'
+  local needs_cuda='\.cu$|\/gpu\/|\/dx\/|^tools\/solvers|^tools\/smalti\/main|^tests\/nvrtc|^examples'
   local flags=(-x c++ -std=c++17 -Wall -Wextra -Iinclude -Itests -Itools/smalti -isystem /usr/include/eigen3
-    -DSMALTI_HAS_SIMULATOR '-DSMALTI_SOURCE_DIR="."' '-DSMALTI_DATA_DIR="data"'
+    -DSMALTI_HAS_SIMULATOR -DSMALTI_TARGET_SM=90 '-DSMALTI_SOURCE_DIR="."' '-DSMALTI_DATA_DIR="data"'
     -DSMALTI_BENCH_TYPE=float -DSMALTI_BENCH_LATENCY_SIZES=6)
   local tidy=(xargs -P "$CMAKE_BUILD_PARALLEL_LEVEL" -I{} clang-tidy --quiet {} -- -fno-caret-diagnostics)
   local toolkit folder status=0
