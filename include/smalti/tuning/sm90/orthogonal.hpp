@@ -20,7 +20,6 @@ inline constexpr measured<batch_plan> qr_f32[] = {
 inline constexpr measured<batch_plan> qr_f64[] = {
     {4, {1, 1, 64, staged}},
     {8, {2, 1, 64, staged}},
-    {12, {2, 2, 64, staged}},
     {18, {4, 2, 64, staged}},
     {24, {4, 4, 64, staged}},
     {32, {4, 4, 64, direct, 1}},
@@ -46,9 +45,8 @@ inline constexpr measured<batch_plan> eigen_f32[] = {
 };
 
 inline constexpr measured<batch_plan> eigen_f64[] = {
-    {7, {1, 1, 32, staged}},
-    {8, {2, 1, 32, staged}},
-    {12, {2, 2, 32, staged}},
+    {8, {1, 1, 32, staged}},
+    {12, {2, 1, 128, direct}},
     {16, {2, 2, 128, direct}},
     {24, {4, 2, 256, direct}},
     {32, {4, 4, 256, direct}},
