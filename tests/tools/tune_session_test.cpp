@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "tools/tune_folder.hpp"
+#include "tune/compile_queue.hpp"
 #include "tune/process.hpp"
 #include "tune/session.hpp"
 
@@ -286,6 +287,38 @@ TEST(TuneContenders, AnUnmeasuredSizeTriesThePlansOfBothNeighbours) {
   words names;
   for (const contender& who : contenders_of(cells_of({"posv"}, {}, {"10"})[0], known, {})) names.push_back(who.name());
   EXPECT_THAT(names, testing::IsSupersetOf({"{4, 4, 96, direct, 0, unrelayed}", "{4, 4, 160, direct, 0, unrelayed}"}));
+}
+
+TEST(TuneSchedule, EveryOperationComesBeforeTheLargeSizes) {
+  std::set<operation> seen;
+  for (const cell& where : cells_of({}, {}, {})) {
+    if (where.size > 37) break;
+    seen.insert(where.routine->op);
+  }
+  EXPECT_EQ(seen.size(), std::size(tuned_routines));
+}
+
+TEST(TuneSchedule, ManyCoresStartAllTheVendorsFilesAtOnce) {
+  std::vector<unit> units;
+  for (const cell& where : cells_of({}, {}, {})) {
+    for (const contender& who : contenders_of(where, {}, {true, true, false})) units.push_back({where, who, 0});
+  }
+  const auto files = packed(units, 16);
+  const auto is_vendors = [](const std::vector<unit>& file) { return file.front().who.needs_vendor(); };
+  EXPECT_GT(std::count_if(files.begin(), files.begin() + 15, is_vendors), 1);
+  EXPECT_EQ(std::count_if(files.begin() + 15, files.end(), is_vendors), 0);
+}
+
+TEST(TuneTiming, OnlyANoisyTimingGetsMoreThanThreeAttempts) {
+  const auto attempts_and_spread = [](std::vector<double> spreads) {
+    int count = 0;
+    const timing best = calmest([&] { return timing{{}, 1, spreads.at(count++)}; });
+    return std::pair(count, best.spread);
+  };
+  EXPECT_EQ(attempts_and_spread({0.02}), std::pair(1, 0.02));
+  EXPECT_EQ(attempts_and_spread({0.06, 0.04, 0.07}), std::pair(3, 0.04));
+  EXPECT_EQ(attempts_and_spread({0.06, 0.08, 0.07, 0.06, 0.04}), std::pair(5, 0.04));
+  EXPECT_EQ(attempts_and_spread({0.2, 0.1, 0.2, 0.2, 0.2, 0.2, 0.2}), std::pair(7, 0.1));
 }
 
 TEST(TuneTiming, OneStrayRepeatMovesNeitherTheMedianNorTheSpread) {

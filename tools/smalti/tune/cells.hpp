@@ -87,8 +87,8 @@ struct cell {
   int full_batch() const { return bench::full_batch(*job(1).op, type, {size}); }
   std::string label() const { return fmt::format("{} {} {}", routine->name(), bench::name_of(type), size); }
 
-  /// The lower, the sooner it is measured.
-  int priority() const { return (routine->is_minor() ? 4 : 0) + (size > 37 ? 2 : 0) + (is_double() ? 1 : 0); }
+  /// The lower, the sooner it is measured. Every routine has its turn before any large size.
+  int priority() const { return (routine->is_minor() ? 2 : 0) + (size > 37 ? 3 : 0) + (is_double() ? 1 : 0); }
 
   bool operator==(const cell& other) const {
     return routine == other.routine && type == other.type && size == other.size;

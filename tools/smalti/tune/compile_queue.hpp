@@ -32,9 +32,10 @@ inline std::vector<std::vector<unit>> packed(const std::vector<unit>& units, int
     file.room -= compile_seconds(one.where, one.who);
     left -= compile_seconds(one.where, one.who);
   }
-  // The vendor's files start early, or the last would still run when all else is done.
+  // Whole cells wait for the vendor's files, so those start early: all at once, if there are cores to spare.
+  const int haste = std::max(2, jobs / 2);
   for (auto file = files.begin(); file != files.end(); ++file) {
-    if (file->front().who.needs_vendor()) std::rotate(file - (file - files.begin()) / 2, file, file + 1);
+    if (file->front().who.needs_vendor()) std::rotate(files.begin() + (file - files.begin()) / haste, file, file + 1);
   }
   return files;
 }

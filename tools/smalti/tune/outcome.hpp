@@ -11,6 +11,7 @@ namespace tune {
 
 /// A timing whose repeats differ by more is taken again, and decides nothing.
 inline constexpr double noisy_spread = 0.05;
+inline constexpr double calm_spread = 0.03;
 
 struct timing {
   trial of;
@@ -23,6 +24,17 @@ inline timing timing_from(trial of, const std::vector<double>& sorted_ns) {
   const std::size_t count = sorted_ns.size();
   const double median = sorted_ns[count / 2];
   return {of, median, (sorted_ns[count - 1 - count / 4] - sorted_ns[count / 4]) / median};
+}
+
+/// The calmest of a few attempts. A row rests on some 30 timings and one noisy one voids it, so that gets more.
+template <class Attempt>
+timing calmest(Attempt attempt) {
+  timing best = attempt();
+  for (int i = 1; i < 7 && best.spread > (i < 3 ? calm_spread : noisy_spread); ++i) {
+    const timing again = attempt();
+    if (again.spread < best.spread) best = again;
+  }
+  return best;
 }
 
 struct outcome {

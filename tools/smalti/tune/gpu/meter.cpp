@@ -13,8 +13,6 @@ namespace {
 
 constexpr int largest_block = 1024;
 constexpr int repeats = 7;
-constexpr int attempts = 3;
-constexpr double calm_spread = 0.03;
 
 /// A library stays loaded, as its CUDA runtime has hooks in the process.
 const entry& load(const order& given) {
@@ -45,7 +43,7 @@ class meter {
       // A body's blocks are all alike, and a host call has one kernel for all large batches.
       if (who.plays != role::body) verify(kernel, {std::min(each.count, 20011), each.threads});
       if (who.plays == role::body && each.count == 1) verify(kernel, {3, each.threads});
-      result.timings.at(result.count++) = calmest_timing(kernel, each);
+      result.timings.at(result.count++) = calmest([&] { return time(kernel, each); });
     }
     return result;
   }
@@ -63,15 +61,6 @@ class meter {
     const bench::job work = where_->job(on.count);
     const auto launch = [&] { expect_ok(kernel.launch(bench_.batch(work), on.threads)); };
     bench_.verify(work, pool_, {"it", nullptr, /*is_peer=*/false}, {launch});
-  }
-
-  timing calmest_timing(const entry& kernel, trial on) {
-    timing best = time(kernel, on);
-    for (int i = 1; i < attempts && best.spread > calm_spread; ++i) {
-      const timing again = time(kernel, on);
-      if (again.spread < best.spread) best = again;
-    }
-    return best;
   }
 
   /// Events jitter by half a microsecond, which is much of a short launch. So a repeat has several, each on problems of
