@@ -280,6 +280,15 @@ TEST(TuneContenders, EveryPlanIsOneThatATableCanHold) {
   }
 }
 
+TEST(TuneContenders, NoCrewRelaysFromSharedMemory) {
+  for (const cell& where : cells_of({"ldlt", "ldlt_solve"}, {}, {})) {
+    for (const contender& who : contenders_of(where, {}, {true, true, true})) {
+      EXPECT_THAT(who.name(), Not(testing::ContainsRegex("staged, [0-9]+, (relayed|folded)|inputs, [0-9]+, folded")))
+          << where.label();
+    }
+  }
+}
+
 TEST(TuneContenders, AnUnmeasuredSizeTriesThePlansOfBothNeighbours) {
   const table known = parse_table(
       "SMALTI_TUNING_BEGIN(1, 90) SMALTI_TUNING_ROW(posv, float, 8, {}, {}, {{4, 4, 96}})"
