@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <limits>
 #include <vector>
 
 #include "nvidia/at_vendor.hpp"
@@ -128,6 +129,18 @@ TEST(NvidiaRequirements, NameTheLibrary) {
     EXPECT_EQ(native.scratch_bytes, 0);
     EXPECT_TRUE(native.is_valid);
   }
+}
+
+TEST(NvidiaRequirements, WhatNoSharedMemoryHoldsIsNativeAndCannotBeForced) {
+  for (const op routine : {op::gemm, op::gemv, op::potrf, op::gesv, op::gels}) {
+    for (const int n : {241, 50000, std::numeric_limits<int>::max(), sm::dynamic}) {
+      const nv::requirements large = needs(routine, nv::block<64>{}, n);
+      EXPECT_TRUE(!large.uses_vendor() && large.scratch_bytes == 0 && large.is_valid) << n;
+      EXPECT_FALSE(needs(routine, forced<64>{}, n).is_valid) << n;
+    }
+  }
+  EXPECT_TRUE(needs(op::syev, forced<64>{}, 241).is_valid);
+  EXPECT_TRUE(needs(op::dot, forced<64>{}, sm::dynamic).is_valid);
 }
 
 TEST(NvidiaRequirements, CountBytesAndThreads) {

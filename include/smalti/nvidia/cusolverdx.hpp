@@ -88,15 +88,12 @@ __device__ __forceinline__ void run_cusolverdx(solver_call_v1<Function, Flags, M
                                                Arguments... arguments) {
   namespace dx = cusolverdx;
   using operation = typename decltype(cusolverdx_operation<Function, Flags>())::type;
-  using problem =
-      decltype(operation() + dx::Size<M, N, K>() + dx::SM<10 * Sm>() +
-                               dx::Precision<conditional<(Flags & in_double) != 0, double, float> >() + dx::Type <
-                           (Flags & in_complex) !=
-                       0
-                   ? dx::type::complex
-               : dx::type::real > () + dx::Arrangement < (Flags & a_by_rows) != 0 ? dx::row_major
-                                                                                  : dx::col_major,
-               (Flags & b_by_rows) != 0 ? dx::row_major : dx::col_major > ());
+  using real = conditional<(Flags & in_double) != 0, double, float>;
+  constexpr auto type = (Flags & in_complex) != 0 ? dx::type::complex : dx::type::real;
+  constexpr auto a_order = (Flags & a_by_rows) != 0 ? dx::row_major : dx::col_major;
+  constexpr auto b_order = (Flags & b_by_rows) != 0 ? dx::row_major : dx::col_major;
+  using problem = decltype(operation() + dx::Size<M, N, K>() + dx::SM<10 * Sm>() + dx::Precision<real>() +
+                           dx::Type<type>() + dx::Arrangement<a_order, b_order>());
   using solver = typename cusolverdx_execution<problem, Threads>::type;
   solver().execute(as_cusolverdx<typename solver::a_data_type>(arguments)...);
 }

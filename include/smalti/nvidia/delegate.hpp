@@ -66,8 +66,8 @@ SMALTI_INLINE constexpr int call_fault(library owner, library body) {
 template <int Fault, class /*Call*/>
 SMALTI_INLINE int refuse() {
   static_assert(Fault != 1,
-                "smalti::nvidia::always: NVIDIA's libraries take only dense views of static size, and no options. Drop "
-                "sm::nvidia::always, and this call is native.");
+                "smalti::nvidia::always: NVIDIA's libraries take only dense views of static size that fit in shared "
+                "memory, and no options. Drop sm::nvidia::always, and this call is native.");
   static_assert(Fault != 2,
                 "smalti::nvidia::block: cuBLASDx and cuSOLVERDx need whole warps. Make Threads a multiple of 32.");
   static_assert(Fault != 3,
@@ -75,7 +75,7 @@ SMALTI_INLINE int refuse() {
                 "NVIDIA's code for it. Set it to the oldest one.");
   static_assert(Fault != 4,
                 "smalti::nvidia: this product needs cuBLASDx. Install MathDx and link smalti::nvidia, or give nvcc "
-                "MathDx's include paths and --expt-relaxed-constexpr.");
+                "MathDx's include paths and --expt-relaxed-constexpr. SMALTI_WITHOUT_CUBLASDX must not be defined.");
   static_assert(Fault != 5,
                 "smalti::nvidia: this routine needs cuSOLVERDx. Install libmathdx or MathDx, and call "
                 "smalti_link_solvers(your_target) in CMake.");

@@ -40,7 +40,7 @@ __device__ __forceinline__ void run_cublasdx(T alpha, Left A, Right B, T beta, R
 
 /// Whether an operand that is aligned to 16 bytes can be read 16 bytes at a time.
 template <class A>
-inline constexpr bool has_wide_lines = A::is_packed&& A::line_length * sizeof(typename A::scalar) % 16 == 0;
+inline constexpr bool has_wide_lines = (A::line_length * sizeof(typename A::scalar) % 16 == 0) && A::is_packed;
 
 template <class Scope, class Left, class Right, class Result, class T>
 __device__ __forceinline__ void multiply_one(Scope scope, T alpha, Left A, Right B, T beta, Result C) {

@@ -50,13 +50,26 @@ SMALTI_INLINE constexpr library library_with(operation op) {
 }
 
 /// Room for a copy of every operand, with no gaps.
-SMALTI_INLINE constexpr int staged_bytes(problem p) {
+SMALTI_INLINE constexpr index_t staged_bytes(problem p) {
   const int steps = min(p.rows, p.cols);
   const bool is_product = library_with<block<>>(p.op) == library::cublasdx;
   const bool has_pivots = p.op == operation::getrf || p.op == operation::getrs || p.op == operation::gesv;
   const int taus = p.op == operation::geqrf || p.op == operation::gels ? steps : 0;
-  const int sides = (is_product ? p.rows + p.cols : max(p.rows, p.cols)) * p.sides;
-  return (p.rows * p.cols + sides + taus) * p.scalar_bytes + (has_pivots ? steps * int{sizeof(int)} : 0);
+  const index_t sides = index_t{is_product ? p.rows + p.cols : max(p.rows, p.cols)} * p.sides;
+  return (index_t{p.rows} * p.cols + sides + taus) * p.scalar_bytes + (has_pivots ? steps * int{sizeof(int)} : 0);
+}
+
+/// The most shared memory that a block can have. With no target, nothing that some GPU could take is refused.
+SMALTI_INLINE constexpr int shared_kibibytes(int sm) {
+  if (sm == 0 || (sm >= 90 && sm < 120)) return 227;
+  if (sm == 80 || sm == 87) return 163;
+  return sm == 75 ? 64 : sm < 75 ? 96 : 99;
+}
+
+/// The vendor works in shared memory, which its operands share with the block's own scratch.
+SMALTI_INLINE constexpr bool fits_target(problem p) {
+  constexpr int room = shared_kibibytes(target) * 1024 - arch::block_scratch_bytes;
+  return max(p.rows, max(p.cols, p.sides)) <= room && staged_bytes(p) <= room;
 }
 
 /// A bound on CUB's storage, which the host cannot ask for. A partial result may be a value with a flag.
@@ -71,18 +84,17 @@ SMALTI_INLINE constexpr measured_vendor measured(tuning_table table, problem p) 
   return exact_row(table, p).vendor;
 }
 
-/// Unmeasured, a product must be large enough to repay the vendor's barriers, and small enough for shared memory.
+/// Unmeasured, a product must be large enough to repay the vendor's barriers, and leave room for a second block.
 SMALTI_INLINE constexpr bool is_cublasdx_faster(tuning_table table, problem p) {
   if (const measured_vendor row = measured(table, p); row.threads != 0) return row.gain > 1;
-  return min(p.rows, min(p.cols, p.sides)) > 32 && max(p.rows, max(p.cols, p.sides)) <= 1024 &&
-         staged_bytes(p) <= 96 * 1024;
+  return min(p.rows, min(p.cols, p.sides)) > 32 && staged_bytes(p) <= index_t{96} * 1024;
 }
 
 template <class Scope>
 SMALTI_INLINE constexpr library library_for(tuning_table table, problem p) {
   const library owner = library_with<Scope>(p.op);
   if (owner == library::native || owner == library::cub) return owner;
-  if (p.rows <= 0 || p.cols <= 0 || p.sides < 0) return library::native;
+  if (p.rows <= 0 || p.cols <= 0 || p.sides < 0 || !fits_target(p)) return library::native;
   if (owner == library::cusolverdx || Scope::is_forced) return owner;
   return Scope::static_size % arch::warp_size == 0 && is_cublasdx_faster(table, p) ? owner : library::native;
 }
@@ -93,17 +105,37 @@ SMALTI_INLINE constexpr nvidia::requirements requirements_from(tuning_table tabl
   const library body = library_for<Scope>(table, p);
   const int for_cub = body == library::cub ? cub_bytes(size, p.scalar_bytes) : 0;
   if (!Scope::is_block) return {body, for_cub, for_cub, size, size, true};
-  if (body == library::native || body == library::cub) return {body, for_cub, for_cub, 1, native_threads, true};
+  if (body == library::native || body == library::cub) {
+    return {body, for_cub, for_cub, 1, native_threads, !Scope::is_forced || body == library_with<Scope>(p.op)};
+  }
 
   const int tuned_threads = measured(table, p).threads;
   const int by_rule = threads_for(index_t{p.rows} * (body == library::cublasdx ? p.sides : p.cols + p.sides));
   return {body,
-          staged_bytes(p),
+          static_cast<int>(staged_bytes(p)),
           0,
           arch::warp_size,
           tuned_threads != 0 ? tuned_threads : by_rule,
           size % arch::warp_size == 0};
 }
+
+/// The rows of the build's table that measured a vendor. Device code can copy this, but cannot point into the table.
+struct vendor_rows {
+  static constexpr int count = [] {
+    int found = 0;
+    for (int i = 0; i < built_table.count; ++i) found += built_table.rows[i].vendor.threads != 0 ? 1 : 0;
+    return found;
+  }();
+  table_row rows[count + 1];  // NOLINT(modernize-avoid-c-arrays): device code has no std::array.
+};
+
+inline constexpr vendor_rows built_vendor_rows = [] {
+  vendor_rows kept{};
+  for (int i = 0, next = 0; i < built_table.count; ++i) {
+    if (built_table.rows[i].vendor.threads != 0) kept.rows[next++] = built_table.rows[i];
+  }
+  return kept;
+}();
 
 }  // namespace detail::vendor
 
@@ -114,7 +146,8 @@ template <class T, class Scope, detail::enable_if<detail::is_vendor_scope<Scope>
 SMALTI_INLINE constexpr requirements requirements_of(operation op, Scope /*scope*/, int rows, int cols = 0,
                                                      int sides = 0) {
   static_assert(target_sm<T>() >= 0);
-  constexpr detail::tuning_table table = detail::built_table;
+  constexpr detail::vendor::vendor_rows own = detail::vendor::built_vendor_rows;
+  const detail::tuning_table table{{}, own.rows, detail::vendor::vendor_rows::count};
   const int native_threads = smalti::requirements_of<T>(op, smalti::block<>{}, rows, cols, sides).preferred_threads;
   return detail::vendor::requirements_from<Scope>(table, problem_of<T>(op, rows, cols, sides), native_threads);
 }

@@ -62,8 +62,6 @@ class stage {
     if (has_copies_) Native{}.sync();
   }
 
-  SMALTI_INLINE bool has_copies() const { return has_copies_; }
-
   template <class View, bool ByRows>
   SMALTI_INLINE void put_back(const resident<View, ByRows>& A) const {
     if (A.is_copy) map_entries(unsynced<Native>{}, A.given, unchanged{}, A.view());
