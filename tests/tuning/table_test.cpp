@@ -75,6 +75,7 @@ TEST(Explanation, SaysWhatWasChosenAndWhy) {
   EXPECT_THAT(explain_from(table, product, regime::full, libraries::with_nvidia),
               AllOf(HasSubstr("vendor code"), HasSubstr("9 ns a problem, against 10 for native")));
   EXPECT_THAT(explain_from(table, posv_of(20), regime::few), HasSubstr("built-in plan, since the table has no row"));
+  EXPECT_THAT(explain_from(table, product, very_few_problems), HasSubstr("built-in plan, since so few products"));
   EXPECT_THAT(explain_from(no_table, posv_of(12), regime::few), HasSubstr("whole block, since no table applies"));
   EXPECT_THAT(explain_from(table, problem_of<complex<double>>(operation::heev, 9), 7),
               AllOf(HasSubstr("syev, complex double, 9 x 9, few"), HasSubstr("only real, square problems")));
@@ -82,7 +83,7 @@ TEST(Explanation, SaysWhatWasChosenAndWhy) {
 
 TEST(Advisor, HasAPlanThatCanBeLaunchedForEveryProblem) {
   for (int op = 0; op <= static_cast<int>(operation::polar); ++op) {
-    for (const int n : {dynamic, 0, 1, 2, 3, 5, 12, 33, 64, 129, 257, 5000, 2000000}) {
+    for (const int n : {dynamic, 0, 1, 2, 3, 5, 12, 33, 64, 129, 257, 5000, 2000000, 1 << 24}) {
       for (const index_t count : {index_t{1}, few_problems, many_problems}) {
         const problem p = problem_of<double>(static_cast<operation>(op), n);
         const plan advice = advise(p, count);

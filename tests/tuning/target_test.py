@@ -73,6 +73,43 @@ class Target(unittest.TestCase):
         later.write_text(TABLE.read_text().replace("BEGIN(1,", "BEGIN(2,"))
         self.expect_only(self.with_table(later, 86), "format of a later release")
 
+    def test_a_call_finds_a_row_of_size_one(self):
+        table = self.directory / "one.table"
+        table.write_text(TABLE.read_text().replace("posv, float, 5,", "posv, float, 1,"))
+        source = """
+        #include <smalti/smalti.hpp>
+        using one = decltype(sm::matrix<1, 1>(static_cast<float*>(nullptr)));
+        static_assert(sm::tuned_lanes(sm::problem_of<float>(posv.op, 1)) == 4);
+        static_assert(sm::detail::lanes_for<posv.op, one, one>(sm::tuned{}) == 4);
+        """
+        self.assertEqual(self.with_table(table, 86, source), [])
+
+    def test_the_vendor_gets_only_what_fits_the_shared_memory_of_the_target(self):
+        source = """
+        #include <smalti/nvidia.hpp>
+        constexpr bool takes(sm::operation op, int n) {
+          return sm::nvidia::requirements_of<float>(op, sm::nvidia::block<64>{}, n).uses_vendor();
+        }
+        static_assert(takes(sm::operation::potrf, FACTOR) && !takes(sm::operation::potrf, FACTOR + 1));
+        static_assert(takes(sm::operation::gemm, PRODUCT) && !takes(sm::operation::gemm, PRODUCT + 1));
+        """
+        for sm, factor, product in [(75, 125, 72), (80, 203, 90), (120, 157, 90)]:
+            flags = (f"-DSMALTI_TARGET_SM={sm}", f"-DFACTOR={factor}", f"-DPRODUCT={product}")
+            self.assertEqual(self.errors(source, *flags), [], sm)
+
+    @unittest.skipUnless(NVCC, "SMALTI_NVCC names no compiler.")
+    def test_a_kernel_can_ask_what_the_vendor_needs(self):
+        source = """
+        #include <smalti/nvidia.hpp>
+        __global__ void kernel(int* n) {
+          constexpr sm::nvidia::block<32> s;
+          static_assert(sm::nvidia::requirements_of<double>(sm::operation::gemm, s, 9).preferred_threads == 64);
+          *n = sm::nvidia::requirements_of<double>(sm::operation::gemm, s, *n).scratch_bytes;
+        }
+        """
+        nvcc = (NVCC, "-x", "cu", "--ptx", "-arch=sm_86")
+        self.assertEqual(self.errors(source, f'-DSMALTI_TUNING_TABLE="{TABLE}"', compiler=nvcc), [])
+
     def test_an_unmeasured_architecture_keeps_the_block_and_the_built_in_plans(self):
         source = """
         constexpr auto usual = sm::problem_of<float>(sm::operation::posv, 6);
@@ -106,6 +143,9 @@ class Target(unittest.TestCase):
         self.assertEqual(self.definitions("several"), {"SMALTI_TARGET_SM=86"})
         self.assertEqual(self.definitions("pinned"), {"SMALTI_TARGET_SM=90"})
         self.assertEqual(self.definitions("unknown"), set())
+
+    def test_cmake_refuses_a_target_that_is_not_a_number(self):
+        self.assertIn("such as 90", " ".join(self.configure("-DSMALTI_TARGET_SM=90a").stderr.split()))
 
     def test_cmake_passes_on_a_chosen_target_and_table(self):
         self.assertIn("does not exist", " ".join(self.configure("-DSMALTI_TUNING_TABLE=my gpu.table").stderr.split()))

@@ -120,6 +120,11 @@ void check_lookups() {
   EXPECT_EQ(lanes_of<operation::dot>(x, sm::vector(p, N)), 0);
 }
 
+TEST(TunedLanes, MayPassTheAnswerOfEig3ThroughTheScratch) {
+  EXPECT_EQ(sm::requirements_of<float>(operation::eig3, sm::tuned{}, 3).scratch_bytes, 2048);
+  EXPECT_EQ(sm::requirements_of<float>(operation::eig3, sm::block{}, 3).scratch_bytes, 0);
+}
+
 TEST(TunedLanes, AreTheSameForACallAndForTheQuery) {
   check_lookups<3, float>();
   check_lookups<5, float>();

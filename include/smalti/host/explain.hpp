@@ -47,6 +47,7 @@ inline std::string why_unmeasured(tuning_table table, problem p) {
 
 inline std::string why_planned(tuning_table table, problem p, index_t count, const plan& advice) {
   const table_row row = serving_row(table, p, count);
+  if (row.size != serving_row(table, p).size) return "it is the built-in plan, since so few products are not measured";
   if (advice.measured_size == 0) return "it is the built-in plan, since " + why_unmeasured(table, p);
   const float native_ns = measured_in(row, count).ns;
   const float vendor_ns = count <= few_problems ? row.vendor.few_ns : row.vendor.full_ns;

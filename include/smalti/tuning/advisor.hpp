@@ -74,8 +74,9 @@ constexpr plan advise_general(problem p, index_t count) {
     const panel_plan panels =
         takes_large_panels(work, p.rows, p.sides, count) ? plan_panels(work) : plan_small_panels(work);
     const int threads = panels.down * panels.across * (p.scalar_bytes == 8 && !p.is_complex ? arch::warp_size : 1);
+    constexpr index_t largest_grid = 0x7FFFFFFF;
     return with_teams(threads, threads, shared_bytes_of(work, panels),
-                      static_cast<int>(pieces_of(panels, p.rows, p.sides)));
+                      static_cast<int>(min(pieces_of(panels, p.rows, p.sides), largest_grid)));
   }
   const int blocks = works_by_rows(p.op) && p.op != operation::trmv ? blocks_for_rows(p.rows, elements_of(p)) : 1;
   return blocks > 1 ? with_teams(block_plan.lanes, block_plan.threads, 0, blocks)

@@ -71,7 +71,9 @@ SMALTI_INLINE constexpr requirements requirements_of(operation op, Scope /*scope
   const detail::placement where = is_static ? detail::place_operation<Scope>(p) : detail::placement{};
   const bool in_registers = detail::holds_registers(op, rows, where);
 
-  const int scratch_bytes = Scope::is_block && detail::uses_scratch(op, where) ? detail::arch::block_scratch_bytes : 0;
+  const bool passes_info = Scope::delegates && op == operation::eig3;  // From sm::tuned's body to the other threads
+  const bool reserves = Scope::is_block && (passes_info || detail::uses_scratch(op, where));
+  const int scratch_bytes = reserves ? detail::arch::block_scratch_bytes : 0;
   if (Scope::static_size != dynamic) return {scratch_bytes, Scope::static_size, Scope::static_size, in_registers};
 
   constexpr int usual_block = 128;

@@ -47,8 +47,4 @@ using row = table_row;
 
 inline constexpr tuning_table built_table{stored::origin, stored::rows + 1, stored::count};
 
-/// The build's row for a usual problem, which device code can read.
-template <operation Op, int ScalarBytes, int Size>
-inline constexpr table_row built_row = exact_row(built_table, completed({Op, Size, 0, 0, ScalarBytes, false}));
-
 }  // namespace smalti::detail

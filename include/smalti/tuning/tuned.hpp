@@ -57,7 +57,8 @@ template <class... Arguments>
 SMALTI_INLINE constexpr view_census census_of(operation op) {
   view_census census;
   ((census = count_view<Arguments>(census)), ...);
-  return census.is_usual && census.squares == usual_squares(op) ? census : view_census{};
+  const bool has_usual_squares = census.squares == usual_squares(op) || census.size == 1;  // Then a column is square.
+  return census.is_usual && has_usual_squares ? census : view_census{};
 }
 
 /// The lanes that the table gives a call, or 0 for the whole block.
