@@ -44,7 +44,8 @@ class TuneSession : public in_folder {
     const auto measure = [this](const order& given) {
       reading result{};
       for (const trial& each : trials_of(given.what.where, given.what.who, 64)) {
-        result.timings.at(result.count++) = {each, ns(given.what.who.name(), each), spread(given.what.where)};
+        const std::string name = given.what.who.name();
+        result.timings.at(result.count++) = {each, ns(name, each), name == disturbed ? 0.3 : spread(given.what.where)};
       }
       return result;
     };
@@ -74,6 +75,7 @@ class TuneSession : public in_folder {
   gpu_facts gpu{{"GPU, \"large\""}, 89};
   std::function<double(const std::string&, trial)> ns = [](const std::string&, trial) { return 100; };
   std::function<double(const cell&)> spread = [](const cell&) { return 0.01; };
+  std::string disturbed;  // A contender whose timings are all noisy
   std::ostringstream out, progress;
 };
 
@@ -160,6 +162,31 @@ TEST_F(TuneSession, ANoisyCellKeepsItsRowAndAPartialRunTheOthers) {
   EXPECT_THAT(out.str(), HasSubstr("dot f32 8 is left as it was"));
   const std::vector<table_row> rows = read_table(target).rows;
   EXPECT_EQ(std::tie(rows.at(0).full.ns, rows.at(1).full.ns, rows.at(2).full.ns), std::tuple(100.0F, 90.0F, 100.0F));
+}
+
+TEST_F(TuneSession, NoiseOnWhatWasChosenDoesNotUnseatIt) {
+  give(wider, 80);
+  give("thread 0", 50);
+  ASSERT_TRUE(tune());
+  const std::string before = text_of(target);
+  const auto calm = ns;
+  for (const std::string& name : {wider, std::string("thread 0")}) {
+    ns = calm;
+    give(disturbed = name, 130);
+    EXPECT_THAT(refused(), HasSubstr("too noisy"));
+    EXPECT_EQ(text_of(target), before);
+  }
+}
+
+TEST_F(TuneSession, AUsualRunKeepsTheBodyThatAThoroughOneFound) {
+  asked.sizes = {"18"};
+  give("8 lanes", 50);
+  EXPECT_EQ(tuned_row().body.lanes, 0);
+  for (const bool is_thorough : {true, false}) {
+    asked.thorough = is_thorough;
+    ASSERT_TRUE(tune());
+    EXPECT_EQ(read_table(target).rows.at(0).body.lanes, 8);
+  }
 }
 
 TEST_F(TuneSession, ARunThatGoesWrongLeavesTheTableAlone) {

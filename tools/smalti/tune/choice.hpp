@@ -95,6 +95,22 @@ inline table_row choose_row(const cell& where, const outcomes& all) {
   return row;
 }
 
+/// The worst spread of what a table has chosen already. Noise there must not unseat it.
+inline float spread_of_stored(const cell& where, const outcomes& all, const table& known) {
+  double worst = 0;
+  for (const regime_index regime : {few, full}) {
+    const contender plan = advised_contender(where, known, all.front().timings[regime].of.count);
+    if (const outcome* const timed = find_timed(all, plan)) worst = std::max(worst, timed->timings[regime].spread);
+  }
+  const contender body = stored_body(where, known);
+  for (const contender& who : {body, contender{role::body, 0}}) {
+    const outcome* const timed = find_timed(all, who);
+    if (body.lanes == 0 || timed == nullptr) continue;
+    for (const timing& each : timed->timings) worst = std::max(worst, each.spread);
+  }
+  return static_cast<float>(worst);
+}
+
 /// How a table's advice for one regime fares against the best contender.
 struct verdict {
   cell where;

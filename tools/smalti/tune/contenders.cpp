@@ -153,13 +153,14 @@ bool has_a_chance(const cell& where, int lanes) {
          (own.in_registers() && lib::registers_for(held.work[0], own) <= (lanes == 1 ? 44 : 32));
 }
 
-std::vector<int> lanes_worth_trying(const cell& where, bool is_thorough) {
+std::vector<int> lanes_worth_trying(const cell& where, const table& known, bool is_thorough) {
   const int n = where.size;
   std::vector<int> lanes;
   for (const int each : {warp, n <= 4 ? 4 : 8, 1}) {
     if (has_a_chance(where, each) || (is_thorough && n <= std::min(each * 2 + 6, largest_in_shared_memory)))
       lanes.push_back(each);
   }
+  if (const int stored = stored_body(where, known).lanes; stored != 0) lanes.push_back(stored);
   if (!lanes.empty()) lanes.insert(lanes.begin(), 0);
   return lanes;
 }
@@ -175,6 +176,10 @@ std::string contender::name() const {
 contender advised_contender(const cell& where, const table& known, int count) {
   const batch_plan plan = lib::plan_for(known.view(), where.problem(), count);
   return {role::plan, 0, same(plan, lib::built_in_plan(where.problem(), count)) ? batch_plan{} : plan};
+}
+
+contender stored_body(const cell& where, const table& known) {
+  return {role::body, lib::exact_row(known.view(), where.problem()).body.lanes};
 }
 
 std::vector<contender> contenders_of(const cell& where, const table& known, effort how) {
@@ -200,7 +205,7 @@ std::vector<contender> contenders_of(const cell& where, const table& known, effo
     for (const cell& other : measured_around(where, known))
       add_plan(lib::plan_for(known.view(), other.problem(), count));
   }
-  for (const int lanes : how.bodies ? lanes_worth_trying(where, how.thorough) : std::vector<int>{})
+  for (const int lanes : how.bodies ? lanes_worth_trying(where, known, how.thorough) : std::vector<int>{})
     add({role::body, lanes});
   const bool is_product = where.routine->op == operation::gemm || where.routine->op == operation::gemv;
   if (how.vendor && is_product && where.size <= largest_in_shared_memory) {

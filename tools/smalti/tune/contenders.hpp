@@ -33,11 +33,14 @@ struct effort {
   bool thorough = false;  // Every neighbouring plan, however slow to compile
 };
 
-/// The built-in plan comes first. The plans that `known` gives this size and the measured ones around it take part.
+/// The built-in plan comes first. What `known` gives this size takes part, as do the plans of the sizes around it.
 std::vector<contender> contenders_of(const cell& where, const table& known, effort how);
 
 /// The contender that a host call on `count` problems runs with this table.
 contender advised_contender(const cell& where, const table& known, int count);
+
+/// The body that sm::tuned runs with this table.
+contender stored_body(const cell& where, const table& known);
 
 /// Roughly the seconds that nvcc takes for it.
 double compile_seconds(const cell& where, const contender& who);

@@ -140,6 +140,7 @@ class session {
     for (std::size_t i = 0; i < work.all.size() && !interruption::happened(); ++i) work.all[i] = measure(work, i);
     if (!work.all.front().is_timed() || interruption::happened()) return std::nullopt;
     table_row row = choose_row(work.where, work.all);
+    row.spread = std::max(row.spread, spread_of_stored(work.where, work.all, known_));
     const outcome again = measure(work, 0);
     if (!again.is_timed()) {
       work.all.front() = again;
