@@ -117,6 +117,26 @@ class Target(unittest.TestCase):
         """
         self.assertEqual(self.errors(source, "-DSMALTI_TARGET_SM=80"), [])
 
+    def test_a_plan_that_would_fault_does_not_compile(self):
+        clashing = self.directory / "clashing.table"
+        clashing.write_text(TABLE.read_text().replace("inputs, 0, relayed", "staged, 0, relayed"))
+        source = """
+        #include <smalti/sim.hpp>
+        auto run(float* A, int* p) { return sm::ldlt(sm::simulator{}, sm::batch(sm::matrix<20, 20>(A), 9), p, p); }
+        """
+        self.expect_only(self.with_table(clashing, 86, source), "both stages and relays")
+
+    def test_each_file_of_a_program_gets_the_answer_for_its_own_target(self):
+        answer = "int {name}() {{ auto p = posv; return sm::target_sm() + sm::tuned_lanes(p) + sm::advise(p).lanes; }}"
+        table = f'-DSMALTI_TUNING_TABLE="{TABLE}"'
+        other = (CXX, "-c", "-o", "other.o", "-DSMALTI_TARGET_SM=86", table)
+        self.assertEqual(self.errors(answer.format(name="other"), compiler=other), [])
+        main = (
+            answer.format(name="own") + "int other(); int main() { return own() != 80 + 2 || other() != 86 + 4 + 8; }"
+        )
+        self.assertEqual(self.errors(main, compiler=(CXX, "other.o", "-o", "both", "-DSMALTI_TARGET_SM=80")), [])
+        self.assertEqual(subprocess.run([self.directory / "both"], check=False).returncode, 0)
+
     def test_a_host_compiler_does_not_guess(self):
         self.expect_only(self.errors("auto plan = sm::advise(posv);"), "Define SMALTI_TARGET_SM")
         self.expect_only(self.errors("", "-DSMALTI_TARGET_SM=900"), "such as 90 for sm_90")

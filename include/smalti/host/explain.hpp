@@ -81,9 +81,9 @@ inline std::string explain_from(tuning_table table, problem p, regime batch, lib
 }  // namespace detail
 
 /// What sm::advise and sm::tuned choose for a problem, and why, as lines of text. `batch` is a regime or a count.
-template <class Batch = regime>
+template <class Batch = regime, int Target = detail::target>
 std::string explain(problem p, Batch batch = regime::full, libraries allowed = libraries::native) {
-  static_assert(target_sm<Batch>() >= 0);
+  static_assert(target_sm<Target>() == detail::target);
   return detail::explain_from(detail::built_table, p, batch, allowed);
 }
 

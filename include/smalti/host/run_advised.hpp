@@ -30,6 +30,9 @@ status in_regime(Executor executor, index_t count, Run run) {
 template <class Problem, index_t Count, class Executor, class Job, class... Roles>
 status run_planned(Executor executor, Job work, Roles... roles) {
   constexpr batch_plan plan = advised_plan<Executor, Problem, Count>;
+  static_assert(!relays_clash(Problem::value.op, plan),
+                "smalti: the tuning table has a plan for ldlt or ldlt_solve that both stages and relays an operand. "
+                "Measure that row again with `smalti tune`.");
   if constexpr (plan.rows != 0) {
     using team = grid<plan.rows, plan.cols, relay_bytes_of(Problem::value, plan)>;
     status launched = run_teams<team, plan.threads, plan.staged, plan.min_blocks>(executor, work, roles...);

@@ -129,7 +129,7 @@ struct vendor_rows {
   table_row rows[count + 1];  // NOLINT(modernize-avoid-c-arrays): device code has no std::array.
 };
 
-inline constexpr vendor_rows built_vendor_rows = [] {
+constexpr vendor_rows built_vendor_rows = [] {
   vendor_rows kept{};
   for (int i = 0, next = 0; i < built_table.count; ++i) {
     if (built_table.rows[i].vendor.threads != 0) kept.rows[next++] = built_table.rows[i];
@@ -142,10 +142,10 @@ inline constexpr vendor_rows built_vendor_rows = [] {
 namespace nvidia {
 
 /// The needs of `op` on dense views at a vendor scope. The extents are those of sm::problem_of.
-template <class T, class Scope, detail::enable_if<detail::is_vendor_scope<Scope>> = 0>
+template <class T, class Scope, detail::enable_if<detail::is_vendor_scope<Scope>> = 0, int Target = detail::target>
 SMALTI_INLINE constexpr requirements requirements_of(operation op, Scope /*scope*/, int rows, int cols = 0,
                                                      int sides = 0) {
-  static_assert(target_sm<T>() >= 0);
+  static_assert(target_sm<Target>() == detail::target);
   constexpr detail::vendor::vendor_rows own = detail::vendor::built_vendor_rows;
   const detail::tuning_table table{{}, own.rows, detail::vendor::vendor_rows::count};
   const int native_threads = smalti::requirements_of<T>(op, smalti::block<>{}, rows, cols, sides).preferred_threads;

@@ -104,21 +104,21 @@ constexpr plan advise_from(tuning_table table, problem p, index_t count, librari
 
 /// The plan for `count` problems of static size, with packed column-major operands. For a run-time extent it is that
 /// of the largest sizes.
-template <class Delayed = void>
+template <int Target = detail::target>
 constexpr plan advise(problem p, index_t count, libraries allowed = libraries::native) {
-  static_assert(target_sm<Delayed>() >= 0);
+  static_assert(target_sm<Target>() == detail::target);
   return detail::advise_from(detail::built_table, p, count, allowed);
 }
 
-template <class Delayed = void>
+template <int Target = detail::target>
 constexpr plan advise(problem p, regime batch = regime::full, libraries allowed = libraries::native) {
-  return advise<Delayed>(p, detail::planned_count(batch), allowed);
+  return advise<Target>(p, detail::planned_count(batch), allowed);
 }
 
 /// The first so many threads of the block work in sm::tuned's body for a problem. 0 stands for all of them.
-template <class Delayed = void>
+template <int Target = detail::target>
 constexpr int tuned_lanes(problem p) {
-  static_assert(target_sm<Delayed>() >= 0);
+  static_assert(target_sm<Target>() == detail::target);
   return detail::exact_row(detail::built_table, p).body.lanes;
 }
 

@@ -73,6 +73,12 @@ constexpr int operand_bytes(problem p) {
   return bytes;
 }
 
+/// A crew fills its relays from global memory, so what it relays cannot be staged too.
+constexpr bool relays_clash(operation op, batch_plan plan) {
+  if (!works_in_crews(op) || plan.relays == relaying::none) return false;
+  return is_staged(plan.staged, plan.relays == relaying::lines);
+}
+
 /// What each grid column has to itself.
 constexpr int relay_bytes_of(problem p, batch_plan plan) {
   if (plan.relays == relaying::none) return 0;

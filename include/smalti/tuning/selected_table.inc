@@ -2,8 +2,8 @@
 
 // An array cannot be empty, so it begins with a blank row.
 #define SMALTI_TUNING_BEGIN(...)                     \
-  inline constexpr table_origin origin{__VA_ARGS__}; \
-  inline constexpr row rows[] = {{},
+  constexpr table_origin origin{__VA_ARGS__};        \
+  constexpr row rows[] = {{},
 #define SMALTI_TUNING_END() };
 
 #ifdef SMALTI_TUNING_TABLE
@@ -13,7 +13,7 @@
 #endif
 
 /// The rows that apply, which is none if they were measured on another architecture than the target.
-inline constexpr int count = origin.sm == target ? sizeof(rows) / sizeof(row) - 1 : 0;
+constexpr int count = origin.sm == target ? sizeof(rows) / sizeof(row) - 1 : 0;
 
 #undef SMALTI_TUNING_BEGIN
 #undef SMALTI_TUNING_ROW

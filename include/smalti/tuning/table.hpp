@@ -45,6 +45,6 @@ using row = table_row;
 #include <smalti/tuning/selected_table.inc>
 }  // namespace stored
 
-inline constexpr tuning_table built_table{stored::origin, stored::rows + 1, stored::count};
+constexpr tuning_table built_table{stored::origin, stored::rows + 1, stored::count};
 
 }  // namespace smalti::detail

@@ -91,18 +91,12 @@ std::vector<batch_plan> neighbours_of(const cell& where) {
           with_members(where, usual, members * 4)};
 }
 
-/// A crew fills its relays from global memory, so such a plan would fault.
-bool relays_what_it_stages(operation op, batch_plan plan) {
-  return lib::works_in_crews(op) && ((plan.relays == relaying::lines && plan.staged == staging::all) ||
-                                     (plan.relays == relaying::triangles && plan.staged != staging::none));
-}
-
 /// The nearest plan that the cell can run as written, or none.
 batch_plan made_legal(const cell& where, batch_plan plan) {
   const smalti::problem p = where.problem();
   plan = lib::fitted_to(p, plan);
   if (plan.rows == 0) return plan;
-  if (relays_what_it_stages(p.op, plan)) plan.relays = relaying::none;
+  if (lib::relays_clash(p.op, plan)) plan.relays = relaying::none;
   batch_plan direct = plan;
   direct.staged = staging::none;
   const int relay_bytes = lib::shared_bytes_of(p, direct);
