@@ -29,6 +29,9 @@ def run(programs: dict[str, str], *arguments: str, absent: str = "nothing") -> t
         for program, body in programs.items():
             (machine / program).write_text(f'#!/usr/bin/env bash\necho "{program} $*" >>"{machine}/calls"\n{body}\n')
             (machine / program).chmod(0o755)
+        for build in ("cpu", "gpu"):
+            (machine / build / "bin").mkdir(parents=True)
+            (machine / build / "bin/smalti").symlink_to(machine / "smalti")
         (machine / "calls").touch()
         environment = {"PATH": name, "CUDA_HOME": name, "SMALTI_BUILD_DIR": name, "ABSENT": absent}
         result = subprocess.run(
@@ -67,12 +70,28 @@ class Run(unittest.TestCase):
         self.assertRegex(calls, r"cmake -S .* -DSMALTI_WIDE_TESTS=ON\n")
         self.assertRegex(calls, r"ctest .* -R Posv\n")
 
+    def test_builds_the_command_and_hands_it_the_words(self) -> None:
+        command = {"smalti": 'echo "$# words" >&2; exit 3'}
+        for verb, machine, options in [
+            ("bench", GPU, "CUDA=ON .*TESTS=OFF"),
+            ("tune", GPU, "CUDA=ON .*TESTS=OFF"),
+            ("info", GPU, "CUDA=ON .*TESTS=OFF"),
+            ("info", {}, "CUDA=OFF .*TESTS=ON"),
+        ]:
+            with self.subTest(verb=verb, options=options):
+                status, messages, calls = run(READY | machine | command, verb, "-DA=B", "posv", "my $(file)")
+                self.assertEqual((status, messages), (3, "3 words\n"))
+                self.assertRegex(calls, rf"{options} .* -DA=B\ncmake --build .* --target smalti_command\n")
+                self.assertTrue(calls.endswith(f"smalti {verb} posv my $(file)\n"))
+
     def test_stops_at_a_failure_and_says_why(self) -> None:
         for programs, command, absent, reason in [
             (READY | OFFLINE, "demo", "boost", "could not install libboost-context-dev"),
             (READY | {"cmake": "echo broken >&2; exit 1"}, "test", "nothing", "broken"),
             (READY | {"ctest": "echo failed >&2; exit 8"}, "test", "nothing", "failed"),
             (READY, "bench", "nothing", "needs an NVIDIA GPU"),
+            (READY, "tune", "nothing", "needs an NVIDIA GPU"),
+            (READY | {"nvidia-smi": GPU["nvidia-smi"]}, "tune", "nothing", "needs the CUDA toolkit"),
             (READY, "tests", "nothing", "there is no command 'tests'"),
         ]:
             with self.subTest(reason):
