@@ -137,6 +137,10 @@ TEST(Info, RefusesWrongWordsBeforeItPrints) {
   EXPECT_THAT(info_on({{"posv"}, {}, {"4x5"}, {}, ""}), HasSubstr("posv takes a square matrix"));
   EXPECT_THAT(info_on({{"posv"}, {}, {}, {"-1"}, ""}), HasSubstr("'-1' is not a batch"));
   EXPECT_THAT(info_on({{"eig3"}, {}, {"4"}, {}, ""}), HasSubstr("only the size 3"));
+  EXPECT_THAT(info_on({{"eig3"}, {}, {"3x4"}, {}, ""}), HasSubstr("only the size 3"));
+  for (const std::string name : {"ldlt", "eig3", "softmax"}) {
+    EXPECT_EQ(info_on({{name}, {"c32"}, {}, {}, ""}), name + " takes only f32 and f64.");
+  }
   EXPECT_THAT(info_on({{}, {}, {"4"}, {}, ""}), HasSubstr("name an operation"));
 }
 

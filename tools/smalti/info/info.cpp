@@ -37,6 +37,15 @@ bool takes_square(smalti::operation op) {
           op != operation::getrf && op != operation::laswp);
 }
 
+bool takes_only_reals(smalti::operation op) {
+  using smalti::operation;
+  const auto listed = {
+      operation::rotm,  operation::softmax,    operation::logsumexp,        operation::inertia,
+      operation::ldlt,  operation::ldlt_solve, operation::ldlt_no_pivoting, operation::ldlt_solve_no_pivoting,
+      operation::geqp3, operation::gelsy,      operation::project_psd,      operation::polar};
+  return only_size(op) != 0 || std::count(listed.begin(), listed.end(), op) > 0;
+}
+
 /// The extents are those of sm::problem_of.
 smalti::problem parse_problem(smalti::operation op, bench::scalar type, std::string_view text) {
   bench::shape extents = bench::parse_shape(text);
@@ -45,12 +54,13 @@ smalti::problem parse_problem(smalti::operation op, bench::scalar type, std::str
   const int bytes = (bench::is_single(type) ? 4 : 8) * (bench::is_complex(type) ? 2 : 1);
   const smalti::problem p = lib::completed({op, extents[0], extents[1], extents[2], bytes, bench::is_complex(type)});
   const std::string_view name = smalti::name_of(op);
+  if (p.is_complex && takes_only_reals(op)) throw std::runtime_error(fmt::format("{} takes only f32 and f64.", name));
+  if (only_size(op) != 0 && (p.rows != only_size(op) || p.cols != p.rows)) {
+    throw std::runtime_error(fmt::format("{} has only the size {}.", name, only_size(op)));
+  }
   if (takes_square(op) && p.cols != p.rows) {
     throw std::runtime_error(
         fmt::format("{0} takes a square matrix. Write {1}, or {1}x{1}x<columns of B>.", name, p.rows));
-  }
-  if (only_size(op) != 0 && p.rows != only_size(op)) {
-    throw std::runtime_error(fmt::format("{} has only the size {}.", name, only_size(op)));
   }
   return p;
 }
