@@ -16,7 +16,7 @@ inline constexpr measured<batch_plan> cholesky_f32[] = {
     {16, {2, 2, 64, staged}},
     {18, {4, 2, 64, staged}},
     {24, {2, 2, 32, staged}},
-    {37, {4, 4, 64, staged}},
+    {40, {4, 4, 64, staged}},
     {96, {8, 4, 64, direct, 1}},
     {128, {8, 8, 64, direct, 1}},
 };

@@ -56,8 +56,9 @@ batch_plan for_latency(const cell& where, batch_plan usual) {
   if (n <= 4) return {usual.rows, usual.cols, 64};  // The launch is most of their time.
   const family kind = where.routine->kind;
   const bool factors = kind == family::cholesky || kind == family::lu;
+  const int most_for_lanes = kind == family::lu || lib::works_in_crews(where.routine->op) ? 8 : 12;
   const int most_for_warp = kind == family::lu ? 32 : 48;
-  const int members = factors                   ? (n <= 8               ? 8
+  const int members = factors                   ? (n <= most_for_lanes  ? 8
                                                    : n <= most_for_warp ? warp
                                                    : n <= 48            ? 64
                                                                         : 128)

@@ -10,7 +10,7 @@ namespace sm90 {
 inline constexpr measured<batch_plan> ldlt_f32[] = {
     {8, {1, 1, 64, staged}},
     {12, {1, 1, 32, staged}},
-    {18, {4, 1, 64, staged}},
+    {20, {4, 1, 64, staged}},
     {24, {4, 2, 64, direct, 0, folded}},
     {32, {4, 2, 64, direct, 10, folded}},
     {48, {8, 4, 64, direct, 12, folded}},

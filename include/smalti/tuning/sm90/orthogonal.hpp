@@ -32,8 +32,7 @@ inline constexpr measured<batch_plan> qr_f64[] = {
 // tend to be in the same phase, and so share the instruction cache.
 
 inline constexpr measured<batch_plan> eigen_f32[] = {
-    {8, {1, 1, 32, staged}},
-    {12, {2, 1, 32, staged}},
+    {12, {1, 1, 32, staged}},
     {16, {2, 2, 64, staged}},
     {18, {2, 2, 32, staged}},
     {24, {2, 2, 256, direct}},

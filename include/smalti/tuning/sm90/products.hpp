@@ -10,7 +10,7 @@ inline constexpr measured<batch_plan> syrk_f32[] = {
     {3, {1, 1, 64, staged}},
     {6, {2, 1, 64, staged}},
     {8, {2, 2, 64, staged}},
-    {18, {4, 2, 64, staged}},
+    {20, {4, 2, 64, staged}},
     {32, {8, 4, 64, staged}},
     {37, {8, 4, 128, staged}},
     {64, {8, 8, 64, staged}},
@@ -29,10 +29,10 @@ inline constexpr measured<batch_plan> syr2k_f32[] = {
     {4, {2, 1, 64, staged}},
     {8, {2, 2, 64, staged}},
     {16, {4, 2, 64, staged}},
-    {18, {4, 4, 64, staged}},
+    {20, {4, 4, 64, staged}},
     {24, {8, 4, 64, staged}},
     {32, {8, 8, 64, staged}},
-    {37, {8, 4, 32, inputs}},
+    {40, {8, 4, 32, inputs}},
     {48, {8, 8, 64, staged}},
 };
 
