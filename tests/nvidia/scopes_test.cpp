@@ -157,11 +157,12 @@ TEST(NvidiaRequirements, CountBytesAndThreads) {
 }
 
 TEST(NvidiaRequirements, TheTableOverrulesTheSizeRuleAndAlwaysOverrulesBoth) {
-  std::vector<sm::detail::table_row> rows(2);
+  std::vector<sm::detail::table_row> rows(3);
   rows[0] = {op::gemm, 4, 8, {}, {}, {}, {64, 1.2F, 1, 1}, 0};
   rows[1] = {op::gemm, 4, 48, {}, {}, {}, {128, 0.9F, 1, 1}, 0};
+  rows[2] = {op::gemm, 4, 6, {}, {}, {}, {32, 1.02F, 1, 1}, 0};
   const auto planned = [&](auto scope, op routine, int n) {
-    return sm::detail::vendor::requirements_from<decltype(scope)>({{}, rows.data(), 2},
+    return sm::detail::vendor::requirements_from<decltype(scope)>({{}, rows.data(), 3},
                                                                   sm::problem_of<float>(routine, n), 32);
   };
   const nv::block<128> s;
@@ -170,6 +171,7 @@ TEST(NvidiaRequirements, TheTableOverrulesTheSizeRuleAndAlwaysOverrulesBoth) {
   EXPECT_EQ(planned(s, op::gemm, 8).preferred_threads, 64);
   EXPECT_FALSE(planned(s, op::gemm, 48).uses_vendor());
   EXPECT_TRUE(planned(forced<128>{}, op::gemm, 48).uses_vendor());
+  EXPECT_FALSE(planned(s, op::gemm, 6).uses_vendor());  // Within the noise
   EXPECT_FALSE(planned(s, op::gemm, 9).uses_vendor());
   EXPECT_TRUE(planned(s, op::gemm, 47).uses_vendor());
   EXPECT_FALSE(planned(s, op::gemm, 200).uses_vendor());

@@ -84,9 +84,11 @@ SMALTI_INLINE constexpr measured_vendor measured(tuning_table table, problem p) 
   return exact_row(table, p).vendor;
 }
 
-/// Unmeasured, a product must be large enough to repay the vendor's barriers, and leave room for a second block.
+/// Where neither was measured to be clearly faster, a product must be large enough to repay the vendor's barriers, and
+/// leave room for a second block.
 SMALTI_INLINE constexpr bool is_cublasdx_faster(tuning_table table, problem p) {
-  if (const measured_vendor row = measured(table, p); row.threads != 0) return row.gain > 1;
+  const measured_vendor row = measured(table, p);
+  if (row.threads != 0 && (row.gain > clear_gain || row.gain * clear_gain < 1)) return row.gain > 1;
   return min(p.rows, min(p.cols, p.sides)) > 32 && staged_bytes(p) <= index_t{96} * 1024;
 }
 

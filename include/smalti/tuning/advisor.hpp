@@ -83,9 +83,6 @@ constexpr plan advise_general(problem p, index_t count) {
                     : with_teams(plan_general(elements_of(p)));
 }
 
-/// A measured time must be so many times another's for the other to be taken in its place.
-inline constexpr float clear_gain = 1.05F;
-
 constexpr plan advise_from(tuning_table table, problem p, index_t count, libraries allowed = libraries::native) {
   const table_row row = serving_row(table, p, count);
   const float vendor_ns = count <= few_problems ? row.vendor.few_ns : row.vendor.full_ns;

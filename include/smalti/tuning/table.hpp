@@ -28,6 +28,9 @@ struct table_row {
   float spread;  // Of the repeats of one timing, as a share of their median. The worst of those that were chosen.
 };
 
+/// A time must be so many times another for the difference to count.
+inline constexpr float clear_gain = 1.05F;
+
 struct tuning_table {
   table_origin origin;
   const table_row* rows;
