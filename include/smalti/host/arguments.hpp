@@ -7,6 +7,7 @@
 #include <string>
 #include <type_traits>
 
+#include <smalti/blas/symmetric_view.hpp>
 #include <smalti/core/batch.hpp>
 #include <smalti/core/status.hpp>
 #include <smalti/host/names.hpp>
@@ -31,6 +32,12 @@ template <class Batch>
 struct view_type<Batch, std::void_t<decltype(Batch::is_interleaved)>> : identity<typename bare<Batch>::item> {};
 template <class Batch>
 struct pivot_view_type<Batch, std::void_t<decltype(Batch::is_interleaved)>> : view_type<Batch> {};
+
+/// The batch with each item's triangle named, so that staging can leave the other one behind.
+template <class Operand>
+auto triangle_batch(Operand A) {
+  return as_batch(A).template with_form<decltype(named_triangle(as_batch(A).shape()))::form>();
+}
 
 /// All that the checks need to know of a batch.
 struct operand_facts {

@@ -34,14 +34,6 @@ SMALTI_DETAIL_DEFINE_CALL(potri);
 SMALTI_DETAIL_DEFINE_CALL(cholesky_update);
 SMALTI_DETAIL_DEFINE_CALL(cholesky_downdate);
 
-/// The batch with each item's triangle named, so that staging can leave the other one behind.
-template <class Operand>
-auto triangle_batch(Operand A) {
-  constexpr unsigned given = view_for<Operand>::form;
-  constexpr unsigned named = (given & form::triangle) != 0 ? given : given | form::lower;
-  return as_batch(A).template with_form<named>();
-}
-
 /// Checks and runs a routine that overwrites a triangle.
 template <class Executor, class Routine, class Matrix>
 status run_on_triangles(Executor executor, Routine routine, Matrix A, int* info) {

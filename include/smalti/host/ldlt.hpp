@@ -1,7 +1,6 @@
 // ldlt, ldlt_solve and inertia from the host. `info` is in device memory, and gets what each item's call returned.
 #pragma once
 
-#include <smalti/host/cholesky.hpp>
 #include <smalti/host/lu.hpp>
 #include <smalti/lapack/inertia.hpp>
 #include <smalti/lapack/ldlt_solve.hpp>

@@ -11,11 +11,10 @@ namespace smalti::detail {
 /// The batch with the triangle that a mirrored routine takes by default, so that staging can skip the other.
 template <mirroring Kind, class Batch>
 auto with_triangle(Batch A) {
-  constexpr unsigned given = Batch::item::form;
-  if constexpr (Kind == mirroring::none || (given & form::triangle) != 0) {
+  if constexpr (Kind == mirroring::none) {
     return A;
   } else {
-    return A.template with_form<given | form::lower>();
+    return triangle_batch(A);
   }
 }
 

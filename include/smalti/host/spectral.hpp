@@ -1,7 +1,8 @@
 // syev and gesvd from the host. `info` is in device memory, and gets what each item's call returned.
 #pragma once
 
-#include <smalti/host/cholesky.hpp>
+#include <smalti/host/arguments.hpp>
+#include <smalti/host/run_advised.hpp>
 #include <smalti/lapack/gesvd.hpp>
 #include <smalti/lapack/syev.hpp>
 

@@ -8,18 +8,12 @@
 namespace smalti {
 namespace detail {
 
-/// A batch of the triangles that its items name, or else of their lower ones.
-template <class Operand>
-auto as_triangles(Operand A) {
-  return as_batch(A).template with_form<decltype(named_triangle(as_batch(A).shape()))::form>();
-}
-
 template <operation Op, class Formula, class Executor, class T, class Left, class Right, class Result>
 status run_symmetric(Executor executor, T alpha, Left A, Right B, T beta, Result C) {
   if constexpr (Formula::updates_triangle) {
-    return run_product<Op, Formula>(executor, alpha, as_batch(A), as_batch(B), beta, as_triangles(C));
+    return run_product<Op, Formula>(executor, alpha, as_batch(A), as_batch(B), beta, triangle_batch(C));
   } else {
-    return run_product<Op, Formula>(executor, alpha, as_triangles(A), as_batch(B), beta, as_batch(C));
+    return run_product<Op, Formula>(executor, alpha, triangle_batch(A), as_batch(B), beta, as_batch(C));
   }
 }
 

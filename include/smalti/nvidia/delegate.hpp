@@ -10,43 +10,19 @@
 namespace smalti::detail {
 namespace vendor {
 
-struct call_census {
-  problem found;
-  bool is_plain = true;  // Whether cuBLASDx and cuSOLVERDx can take such arguments
-};
-
-/// The first operand gives the problem its rows and columns, and the last its sides.
-template <class Argument>
-SMALTI_INLINE constexpr call_census count_argument(call_census census) {
-  if constexpr (has_items<Argument>) {
-    return count_argument<typename Argument::item>(census);
-  } else if constexpr (has_view<Argument>) {
-    using view = view_for<Argument>;
-    using T = typename view::scalar;
-    problem& p = census.found;
-    if (p.scalar_bytes == 0) p = {p.op, view::static_rows, view::static_cols, 0, sizeof(T), is_complex<T>};
-    if (!scalar_traits<T>::supported) return census;  // Pivots
-    if (completed(p).sides != 0) p.sides = view::static_cols;
-    census.is_plain = census.is_plain && is_view<view> && view::static_rows > 0 && view::static_cols > 0 &&
-                      (p.op != operation::gemv || is_general<view>);
-  } else if (is_same<Argument, diagonal_shift> || is_same<Argument, pivot_floor> || is_same<Argument, add_atomically>) {
-    census.is_plain = false;
-  }
-  return census;
+template <class Scope, class... Arguments>
+constexpr library library_of(operation op) {
+  const call_census census = census_of<Arguments...>(op);
+  const bool has_option = is_among<diagonal_shift, Arguments...> || is_among<pivot_floor, Arguments...> ||
+                          is_among<add_atomically, Arguments...>;
+  const bool is_plain = census.is_dense && !has_option && (op != operation::gemv || census.is_general);
+  const bool can_take = is_plain || library_with<Scope>(op) == library::cub;
+  return can_take ? library_for<Scope>(built_table, census.found) : library::native;
 }
 
-template <class... Arguments>
-SMALTI_INLINE constexpr call_census census_of(operation op) {
-  call_census census{{op, 0, 0, 0, 0, false}};
-  ((census = count_argument<bare<Arguments>>(census)), ...);
-  return census;
-}
-
+/// Device code can read this, as it cannot read the table.
 template <class Scope, operation Op, class... Arguments>
-inline constexpr library library_of_call = library_with<Scope>(Op) == library::cub
-                                                   || census_of<Arguments...>(Op).is_plain
-                                               ? library_for<Scope>(built_table, census_of<Arguments...>(Op).found)
-                                               : library::native;
+inline constexpr library library_of_call = library_of<Scope, Arguments...>(Op);
 
 /// The number of the first reason why a call cannot be compiled, or 0. The simulator needs no library.
 template <class Scope>
@@ -96,7 +72,7 @@ SMALTI_INLINE auto delegate([[maybe_unused]] Scope scope, [[maybe_unused]] call_
     return vendor::refuse<fault, Native>();
   } else {
 #ifdef __CUDA_ARCH__
-    constexpr problem p = vendor::census_of<Arguments...>(Op).found;
+    constexpr problem p = census_of<Arguments...>(Op).found;
     vendor::require_launch(scope);
     if constexpr (body == library::cub) {
       vendor::require_scratch(scope.scratch);

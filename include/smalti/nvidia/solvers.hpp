@@ -2,6 +2,7 @@
 // vendor's factorisation and solve, and B is unchanged unless it returns 0.
 #pragma once
 
+#include <smalti/blas/symmetric_view.hpp>
 #include <smalti/lapack/gels.hpp>
 #include <smalti/nvidia/solver_steps.hpp>
 
@@ -21,7 +22,7 @@ __device__ __forceinline__ int factor_definite(Scope scope, A a) {
 template <operation Op, class Scope, class Stage, class Matrix, class... Sides,
           enable_if<Op == operation::potrf || Op == operation::posv> = 0>
 __device__ __forceinline__ int run_solver(call_of<Op> /*call*/, Scope scope, Stage& on, Matrix A, Sides... B) {
-  const auto a = on.matrix(A.template with_form<Matrix::form | (is_general<Matrix> ? form::lower : 0)>());
+  const auto a = on.matrix(named_triangle(A));
   const int info = factor_definite(scope, a);
   on.put_back(a);
   if constexpr (Op == operation::posv) {
@@ -36,7 +37,7 @@ __device__ __forceinline__ int run_solver(call_of<Op> /*call*/, Scope scope, Sta
 template <class Scope, class Stage, class Matrix, class Sides>
 __device__ __forceinline__ int run_solver(call_of<operation::potrs> /*call*/, Scope scope, Stage& on, Matrix A,
                                           Sides B) {
-  const auto a = on.matrix(A.template with_form<Matrix::form | (is_general<Matrix> ? form::lower : 0)>());
+  const auto a = on.matrix(named_triangle(A));
   const auto b = on.matrix(B);
   solve<cholesky_solve>(scope, a, b);
   on.put_back(b);
