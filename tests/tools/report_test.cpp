@@ -105,7 +105,7 @@ TEST_F(BenchReport, TheCacheMakesAFileOnceAndKeepsNoFailure) {
   const auto broken = []() -> std::string { throw job_failure("it broke."); };
   const std::string bytes("a\0\r\nb", 5);
   EXPECT_THROW(cache.file("key", broken), job_failure);
-  EXPECT_EQ(cache.contents("key", [&] { return bytes; }), bytes);
+  EXPECT_EQ(cache.contents("key", [&] { return std::string(bytes); }), bytes);
   EXPECT_EQ(cache.contents("key", broken), bytes);
   EXPECT_EQ(cache.contents("other key", [] { return "c"; }), "c");
   EXPECT_THROW(file_cache(target / "cache").file("key", broken), fs::filesystem_error);
