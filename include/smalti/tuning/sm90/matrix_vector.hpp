@@ -15,7 +15,7 @@ inline constexpr measured<batch_plan> gemv_f32[] = {
     {12, {4, 1, 64, staged}},
     {24, {8, 1, 64, staged}},
     {32, {16, 1, 64, staged}},
-    {37, {32, 1, 128, staged}},
+    {37, {32, 1, 256, staged}},
     {48, {32, 1, 64, staged}},
     {64, {32, 2, 64, staged}},
     {96, {32, 4, 128, staged}},
