@@ -3,7 +3,7 @@
 
 #include <smalti/arch/barrier.hpp>
 #include <smalti/blas/formula.hpp>
-#include <smalti/host/mma_accumulator.hpp>
+#include <smalti/blas/mma_accumulator.hpp>
 #include <smalti/host/slice.hpp>
 
 namespace smalti::detail {
