@@ -103,6 +103,39 @@ TEST_P(ArchCopy, AWaitCoversAllButTheNewestGroups) {
   check_pipeline<3>(where());
 }
 
+/// Thread t copies t % (Size + 1) bytes over a packet of ones.
+template <int Size>
+struct copy_fronts {
+  const char* in;
+  char* out;
+
+  SMALTI_HOST_DEVICE void operator()() const {
+    const int rank = arch::thread_rank();
+    char* const mine = sm::shared_memory<char>() + rank * Size;
+    for (int b = 0; b < Size; ++b) mine[b] = 1;
+    arch::copy_front_async<Size>(mine, in + rank * Size, rank % (Size + 1));
+    arch::commit_copies();
+    arch::wait_for_copies();
+    arch::store_packet(out + rank * Size, arch::load_packet<Size>(mine));
+  }
+};
+
+template <int Size>
+void check_fronts(const support::executor& where) {
+  const support::buffer<char> in(where, counting<char>(threads * Size));
+  const support::buffer<char> out(where, in.size());
+  ASSERT_TRUE(
+      support::succeeded(support::run(where, {1, threads, in.size()}, copy_fronts<Size>{in.data(), out.data()})));
+  const auto oracle = [](int i) { return static_cast<char>(i % Size < i / Size % (Size + 1) ? i + 1 : 0); };
+  EXPECT_EQ(out.read(), per_thread::expected<char>(threads * Size, oracle)) << Size << " bytes";
+}
+
+TEST_P(ArchCopy, AShortCopyEndsInZeros) {
+  check_fronts<4>(where());
+  check_fronts<8>(where());
+  check_fronts<16>(where());
+}
+
 struct test_alignment {
   const char* base;
 

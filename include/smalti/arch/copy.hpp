@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/arch/simulated_thread.hpp>
+#include <smalti/core/repeat.hpp>
 
 #ifndef __CUDA_ARCH__
 #include <cstring>
@@ -29,7 +30,7 @@ SMALTI_INLINE void store_packet(T* to, const packet<T, Count>& from, source_line
 #ifdef __CUDA_ARCH__
   *reinterpret_cast<packet<T, Count>*>(to) = from;
 #else
-  std::memcpy(to, &from, sizeof(from));
+  std::memcpy(static_cast<void*>(to), &from, sizeof(from));
 #endif
 }
 
@@ -41,7 +42,7 @@ SMALTI_INLINE packet<T, Count> load_packet(const T* from, source_line where = {}
   return *reinterpret_cast<const packet<T, Count>*>(from);
 #else
   packet<T, Count> result{};
-  std::memcpy(&result, from, sizeof(result));
+  std::memcpy(static_cast<void*>(&result), from, sizeof(result));
   return result;
 #endif
 }
@@ -62,6 +63,37 @@ SMALTI_INLINE void copy_async(T* to, const T* from, [[maybe_unused]] source_line
   }
 #else
   store_packet(to, load_packet<Count>(from));
+#endif
+}
+
+/// The first `bytes` of the Size (4, 8 or 16) at `from`, and then zeros. Nothing after them is read.
+template <int Size>
+SMALTI_INLINE packet<unsigned, Size / 4> load_front(const char* from, int bytes, source_line where = {}) {
+  if (bytes == Size) return load_packet<Size / 4>(reinterpret_cast<const unsigned*>(from), where);
+  packet<unsigned, Size / 4> result{};
+  SMALTI_NO_UNROLL
+  for (int b = 0; b < bytes; ++b) {
+    const unsigned byte = static_cast<unsigned char>(observed(from + b, access::read, where));
+    repeat<Size / 4>([&](int w) { result.values[w] |= w == b / 4 ? byte << b % 4 * 8 : 0; });
+  }
+  return result;
+}
+
+/// The same as an asynchronous copy. If `bytes` is 0, `from` may lie outside any allocation.
+template <int Size>
+SMALTI_INLINE void copy_front_async(char* to, const char* from, int bytes, [[maybe_unused]] source_line where = {}) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  const auto shared = static_cast<unsigned>(__cvta_generic_to_shared(to));
+  const auto global = __cvta_generic_to_global(from);
+  if constexpr (Size == widest_access) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared), "l"(global), "r"(bytes) : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(shared), "l"(global), "n"(Size), "r"(bytes)
+                 : "memory");
+  }
+#else
+  if (bytes == Size) return copy_async<Size>(to, from, where);
+  store_packet(reinterpret_cast<unsigned*>(to), load_front<Size>(from, bytes, where), where);
 #endif
 }
 

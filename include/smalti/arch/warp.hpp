@@ -54,6 +54,29 @@ SMALTI_INLINE T shuffle_xor(unsigned mask, T value, int distance, [[maybe_unused
 #endif
 }
 
+#ifndef __CUDA_ARCH__
+/// Where each thread of the simulated block keeps the value of its latest exchange.
+inline const void** offers_in_block() {
+  thread_local const void* offers[1024];
+  return offers;
+}
+#endif
+
+/// Calls use(of) in the whole warp, where of(lane) is that lane's `value`. All lanes call `of` equally often. The GPU
+/// shuffles at each call, but the simulator's lanes meet only twice in all.
+template <class T, class Use>
+SMALTI_INLINE void exchange(const T& value, Use use, [[maybe_unused]] source_line where = {}) {
+#ifdef __CUDA_ARCH__
+  use([&](int source) { return shuffle(full_mask, value, source); });
+#else
+  const void** const offers = offers_in_block() + simulated().rank / warp_size * warp_size;
+  offers[lane()] = &value;
+  simulated().meet(warp_operation::shuffle, full_mask, 0, full_mask, where);
+  use([&](int source) { return *static_cast<const T*>(offers[source]); });
+  simulated().meet(warp_operation::shuffle, full_mask, 0, full_mask, where);  // Until now, `value` may be read.
+#endif
+}
+
 /// Combines the values of each group of Width lanes. If `combine` commutes, all of them get the same bits.
 template <int Width, class T, class Combine>
 SMALTI_INLINE T butterfly([[maybe_unused]] unsigned mask, T value, [[maybe_unused]] Combine combine,
