@@ -3,7 +3,11 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS smalti/bench/*.cpp smalti/bench/routines/*.cpp)
-add_library(smalti_bench STATIC EXCLUDE_FROM_ALL ${sources})
+file(GLOB profiler_sources CONFIGURE_DEPENDS smalti/bench/gemm/*.cpp)
+add_library(smalti_bench STATIC EXCLUDE_FROM_ALL ${sources} ${profiler_sources})
+# The profiler's files are small beside their headers, so they compile as one.
+set_target_properties(smalti_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${profiler_sources} PROPERTIES UNITY_GROUP profiler)
 target_include_directories(smalti_bench PUBLIC smalti)
 target_link_libraries(smalti_bench PUBLIC smalti::smalti fmt::fmt Threads::Threads)
 smalti_add_warnings(smalti_bench)
@@ -32,9 +36,10 @@ endif()
 
 add_subdirectory(smalti/bench/dx)
 
-file(GLOB sources CONFIGURE_DEPENDS smalti/bench/gpu/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS smalti/bench/gpu/*.cpp smalti/bench/gemm/gpu/*.cpp)
 add_library(smalti_bench_gpu STATIC EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(smalti_bench_gpu PUBLIC smalti_bench_dx CUDA::cudart_static CUDA::cublas CUDA::cusolver)
+target_link_libraries(smalti_bench_gpu PUBLIC smalti_bench_dx CUDA::cudart_static CUDA::cublas CUDA::cublasLt
+                                              CUDA::cusolver)
 smalti_add_warnings(smalti_bench_gpu)
 
 if(NOT SMALTI_TOOLS)

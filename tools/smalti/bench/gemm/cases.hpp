@@ -1,0 +1,60 @@
+// Turns the profiler's command line into cases. Whatever is wrong with it is thrown before any work starts.
+#pragma once
+
+#include <vector>
+
+#include "bench/gemm/product.hpp"
+
+namespace bench::profiler {
+
+using words = std::vector<std::string>;
+
+inline constexpr int largest_extent = 1 << 26;
+inline constexpr int most_cases = 100000;
+inline constexpr double largest_operand_bytes = 0x1p36;
+
+/// The command line. An empty list stands for its default.
+struct request {
+  words types, layouts, sizes, m, n, k, batches;
+  double alpha = 1, beta = 0;
+  bool targets = false;
+  words tilings, splits, reductions;
+  bool lists = false, explains = false, skips_peers = false;
+  int samples = 1024;
+  int milliseconds = 100;
+  std::string csv;
+};
+
+/// Throws if there are more than `most_cases`.
+void check_count(double cases);
+
+/// Reads N, FIRST:LAST:STEP or FIRST:LAST:xFACTOR. The error names `what`, such as "--m".
+std::vector<int> parse_range(std::string_view text, std::string_view what);
+
+/// Every combination of the request's lists, each once.
+std::vector<product> plan_products(const request& asked);
+
+/// The cases of docs/gemm_performance.md.
+std::vector<product> target_products();
+
+enum class reduction { planned, serial, parallel };
+
+std::string name_of(reduction how);
+
+/// What a run pins. The planner chooses the rest.
+struct choice {
+  std::string tiling;  // Or empty
+  int splits = 0;      // Or 0
+  reduction reduced = reduction::planned;
+
+  bool is_free() const { return tiling.empty() && splits == 0; }
+  std::string label() const;
+};
+
+/// Every combination of the request's splits with those of the tilings that it names.
+std::vector<choice> plan_choices(const request& asked, const words& tilings);
+
+/// Whether the pattern is part of the name. It may hold the shell's wildcards, and `all` matches every name.
+bool matches(const std::string& pattern, const std::string& name);
+
+}  // namespace bench::profiler

@@ -1,0 +1,130 @@
+#include "bench/gemm/gpu/track.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "bench/gemm/race.hpp"
+#include "bench/problems.hpp"
+
+namespace bench::profiler {
+namespace {
+
+std::size_t pitch_of(const storage& operand) { return (operand.bytes() + 255) / 256 * 256; }
+
+std::size_t l2_bytes() {
+  int gpu = 0;
+  int bytes = 0;
+  check(cudaGetDevice(&gpu));
+  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize, gpu));
+  return bytes;
+}
+
+/// Repeats the pool, by copies that double.
+void fill(device_buffer& buffer, std::size_t bytes, const pool& data) {
+  reserve(buffer, std::max(bytes, data.bytes.size()));
+  buffer.upload(data.bytes);
+  for (std::size_t done = data.bytes.size(); done < bytes; done *= 2) {
+    copy_on_device(buffer.get() + done, buffer.get(), std::min(done, bytes - done));
+  }
+}
+
+/// Not every library has row-major results.
+std::vector<contender> contenders_of(peer_library library, const product& work) {
+  if (!work.row_major.c) return library(work);
+  std::vector<contender> all = library(work.transposed());
+  for (contender& each : all) {
+    each.launch = [launch = each.launch](const pointers& at) { launch({at.b, at.a, at.c}); };
+  }
+  return all;
+}
+
+}  // namespace
+
+void reserve(device_buffer& buffer, std::size_t bytes) {
+  try {
+    buffer.reserve(bytes);
+  } catch (const std::runtime_error& error) {
+    recover();
+    throw job_failure(error.what());
+  }
+}
+
+void track::load(const product& work, int samples) {
+  work_ = work;
+  sets_ = 1 + 3 * l2_bytes() / (pitch_of(work.a()) + pitch_of(work.b()) + pitch_of(work.c()));
+  fill(a_, sets_ * pitch_of(work.a()), pool_of(work.types.input, role::a));
+  fill(b_, sets_ * pitch_of(work.b()), pool_of(work.types.input, role::b));
+  fill(c_, sets_ * pitch_of(work.c()), pool_of(work.types.output, role::c));
+  samples_ = reference_samples(work, samples);
+}
+
+pointers track::operands(std::size_t set) const {
+  return {a_.get() + set * pitch_of(work_.a()), b_.get() + set * pitch_of(work_.b()),
+          c_.get() + set * pitch_of(work_.c())};
+}
+
+double track::verify(const contender& who) {
+  if (work_.beta == 0) {
+    c_.poison(work_.c().bytes());
+  } else {
+    fill(c_, work_.c().bytes(), pool_of(work_.types.output, role::c));
+  }
+  who.launch(operands());
+  check(cudaDeviceSynchronize());
+  return check_result(work_, samples_, [&](std::byte* to, std::size_t offset, std::size_t bytes) {
+    check(cudaMemcpy(to, c_.get() + offset, bytes, cudaMemcpyDeviceToHost));
+  });
+}
+
+std::vector<double> track::time(const std::vector<contender>& all, double budget_ns) {
+  return race(static_cast<int>(all.size()), budget_ns, [&](int each, int launches) {
+    const auto run = [&](int count) {
+      for (int i = 0; i < count; ++i) all[each].launch(operands(launches_++ % sets_));
+    };
+    // A launch that is not timed fills the instruction cache. One that makes a turn by itself needs none.
+    return median_ns(
+        1, [&] { run(launches > 1 ? 1 : 0); }, [&] { run(launches); });
+  });
+}
+
+std::vector<contender> track::best_of(peer_library library, std::vector<std::string>& notes) {
+  const auto passes = [&](const contender& who, const std::function<void()>& trial) {
+    try {
+      trial();
+      return true;
+    } catch (const job_failure& error) {
+      if (!recover()) throw std::runtime_error(who.name + " left the GPU unusable: " + error.what());
+      notes.push_back(who.name + " is left out: " + error.what());
+      return false;
+    }
+  };
+  std::vector<contender> running;
+  for (const contender& each : contenders_of(library, work_)) {
+    if (passes(each, [&] { each.launch(operands()); })) running.push_back(each);
+  }
+  constexpr std::size_t finalists = 2;
+  std::vector<std::size_t> order(running.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (running.size() > finalists) {
+    const std::vector<double> times = time(running, 0);
+    std::sort(order.begin(), order.end(), [&](std::size_t x, std::size_t y) { return times[x] < times[y]; });
+  }
+  std::vector<contender> best;
+  for (const std::size_t index : order) {
+    const contender& each = running[index];
+    if (best.size() < finalists && passes(each, [&] { verify(each); })) best.push_back(each);
+  }
+  return best;
+}
+
+std::vector<contender> track::best_peers(std::vector<std::string>& notes) {
+  std::vector<peer_library> libraries = {cublas_contenders, cublaslt_contenders};
+  libraries.insert(libraries.end(), cutlass_libraries().begin(), cutlass_libraries().end());
+  std::vector<contender> all;
+  for (const peer_library library : libraries) {
+    for (const contender& each : best_of(library, notes)) all.push_back(each);
+  }
+  return all;
+}
+
+}  // namespace bench::profiler
