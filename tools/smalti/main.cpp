@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "bench/gemm/gpu/command.hpp"
 #include "bench/gpu/command.hpp"
 #include "info/info.hpp"
 #include "tune/session.hpp"
@@ -95,8 +96,72 @@ void add_bench(CLI::App& app) {
   command->add_option("--compile-for", asked->compile_for, "Only fill the cache, for a GPU such as 90. It needs none")
       ->check(CLI::Range(70, 199))
       ->excludes("--csv");
+  command->footer("With gemm alone, straight after bench, this is the GEMM profiler: see smalti bench gemm --help.");
   command->callback([asked] {
     if (!bench::run(*asked)) throw CLI::RuntimeError(1);
+  });
+}
+
+/// `smalti bench gemm` is the profiler, unless another operation follows. A subcommand of bench would also take the
+/// word out of a list of operations.
+bool names_profiler(const std::vector<std::string_view>& words) {
+  return words.size() >= 3 && words[1] == "bench" && words[2] == "gemm" &&
+         (words.size() == 3 || words[3].substr(0, 1) == "-");
+}
+
+void add_products(CLI::App* command, bench::profiler::request& asked) {
+  command->option_defaults()->group("Products");
+  add_list(command, "--type", asked.types,
+           "INPUT[:OUTPUT][:ARITHMETIC] (default: bf16)\n"
+           "Inputs: f16, bf16, e4m3, e5m2, f32, f64, c32, c64, s8, u8, s4, u4, b1\n"
+           "Such as f16:f32, f16:half_sums, e4m3:f16, f32:tf32, b1:xor, b1:and");
+  CLI::Option* const layout = add_list(command, "--layout", asked.layouts,
+                                       "n (column-major) or t (row-major) for A, B and perhaps C, or all\n"
+                                       "(default: nn, or tn for tf32 and for types of 8 bits and fewer)");
+  CLI::Option* const size = add_list(command, "--size", asked.sizes, "Edges of cubes, ranges of them, or MxNxK");
+  CLI::Option* const m = add_list(command, "-m,--m", asked.m, "Rows of C (default: 4096)")->excludes(size);
+  CLI::Option* const n = add_list(command, "-n,--n", asked.n, "Columns of C (default: 4096)")->excludes(size);
+  CLI::Option* const k = add_list(command, "-k,--k", asked.k, "Terms of a sum (default: 4096)")->excludes(size);
+  CLI::Option* const batch = add_list(command, "--batch", asked.batches, "Items of a strided batch (default: 1)");
+  CLI::Option* const alpha = command->add_option("--alpha", asked.alpha, "Scales A B (default: 1)");
+  CLI::Option* const beta = command->add_option("--beta", asked.beta, "Scales the old C (default: 0)");
+  command->add_flag("--targets", asked.targets, "The cases that have speed targets. --type narrows them")
+      ->excludes(layout, size, m, n, k, batch, alpha, beta);
+}
+
+void add_profiler(CLI::App& app) {
+  CLI::App* const command = app.add_subcommand("bench")->add_subcommand(
+      "gemm", "Check C = alpha A B + beta C on the whole GPU, then time it beside cuBLAS, cuBLASLt and CUTLASS");
+  const auto asked = std::make_shared<bench::profiler::request>();
+  add_products(command, *asked);
+  command->option_defaults()->group("Kernels");
+  add_list(command, "--tiling", asked->tilings,
+           "Pin each tiling with one of these in its name, or all\n(default: auto, the planner's choice)");
+  CLI::Option* const splits = add_list(command, "--split-k", asked->splits, "Pieces of k, or auto (the default)");
+  add_list(command, "--reduction", asked->reductions, "How they are added: serial, parallel")->needs(splits);
+  CLI::Option* const list = command->add_flag("--list", asked->lists, "Only list this build's types and tilings");
+  command->add_flag("--explain", asked->explains, "Print the planner's reasons for each case");
+  command->option_defaults()->group("Measuring");
+  command->add_option("--verify", asked->samples, "Entries of C to check, or 0 (default: 1024)")
+      ->check(CLI::Range(0, 1 << 24));
+  command->add_option("--milliseconds", asked->milliseconds, "How long to time each side of a case (default: 100)")
+      ->check(CLI::Range(1, 60000));
+  command->add_flag("--no-peers", asked->skips_peers, "Time only Smalti");
+  add_path(command, "--csv", asked->csv, "Write the results here, if all are right")->excludes(list);
+  command->footer(
+      "A list has commas, and every combination runs. Where it takes a number it takes a range too: 256:1024:128 adds "
+      "128,\nand 512:8192:x2 doubles. For example:\n"
+      "  smalti bench gemm --type f16,e4m3 --size 512:8192:x2\n"
+      "  smalti bench gemm -m 16,64 -k 14336 --layout tn --tiling all --split-k 1:8:x2 --csv out.csv\n"
+      "For batches of small matrices with static sizes, and for --latency, see smalti bench --op gemm.");
+  command->allow_extras()->callback([asked, command] {
+    if (command->remaining_size() > 0) {
+      throw std::runtime_error(fmt::format(
+          "the GEMM profiler does not take '{}': see smalti bench gemm --help. For small matrices, write smalti bench "
+          "--op gemm.",
+          command->remaining().front()));
+    }
+    if (!bench::profiler::run(*asked)) throw CLI::RuntimeError(1);
   });
 }
 
@@ -107,7 +172,7 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", info::version());
   app.require_subcommand(1);
 #ifndef SMALTI_WITHOUT_CUDA
-  add_bench(app);
+  (names_profiler({argv, argv + argc}) ? add_profiler : add_bench)(app);
   add_tune(app);
 #endif
   add_info(app);

@@ -162,12 +162,12 @@ std::vector<product> plan_products(const request& asked) {
 }
 
 std::string name_of(reduction how) {
-  return how == reduction::planned ? "" : how == reduction::serial ? "serial" : "parallel";
+  return how == reduction::automatic ? "" : how == reduction::serial ? "serial" : "parallel";
 }
 
 std::string choice::label() const {
   return (tiling.empty() ? "" : ", " + tiling) + (splits == 0 ? "" : fmt::format(", split-K {}", splits)) +
-         (reduced == reduction::planned ? "" : " " + name_of(reduced));
+         (reduced == reduction::automatic ? "" : " " + name_of(reduced));
 }
 
 std::vector<choice> plan_choices(const request& asked, const words& tilings) {
@@ -179,7 +179,7 @@ std::vector<choice> plan_choices(const request& asked, const words& tilings) {
   }
   std::set<reduction> reductions;
   for (const std::string& word : asked.reductions) reductions.insert(parse_reduction(word));
-  if (reductions.empty()) reductions = {reduction::planned};
+  if (reductions.empty()) reductions = {reduction::automatic};
   std::set<int> splits;
   for (const std::string& word : or_else(asked.splits, "auto")) {
     for (const int count : word == "auto" ? std::vector{0} : parse_range(word, "--split-k")) splits.insert(count);
@@ -188,7 +188,7 @@ std::vector<choice> plan_choices(const request& asked, const words& tilings) {
   std::vector<choice> choices;
   for (const std::string& tiling : chosen) {
     for (const int count : splits) {
-      for (const reduction how : count > 1 ? reductions : std::set{reduction::planned}) {
+      for (const reduction how : count > 1 ? reductions : std::set{reduction::automatic}) {
         choices.push_back({tiling, count, how});
       }
     }

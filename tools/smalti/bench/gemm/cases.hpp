@@ -1,6 +1,7 @@
 // Turns the profiler's command line into cases. Whatever is wrong with it is thrown before any work starts.
 #pragma once
 
+#include <smalti/gemm/options.hpp>
 #include <vector>
 
 #include "bench/gemm/product.hpp"
@@ -37,7 +38,7 @@ std::vector<product> plan_products(const request& asked);
 /// The cases of docs/gemm_performance.md.
 std::vector<product> target_products();
 
-enum class reduction { planned, serial, parallel };
+using smalti::reduction;
 
 std::string name_of(reduction how);
 
@@ -45,7 +46,7 @@ std::string name_of(reduction how);
 struct choice {
   std::string tiling;  // Or empty
   int splits = 0;      // Or 0
-  reduction reduced = reduction::planned;
+  reduction reduced = reduction::automatic;
 
   bool is_free() const { return tiling.empty() && splits == 0; }
   std::string label() const;

@@ -13,7 +13,7 @@ struct decision {
   smalti::status status;
   std::string tiling;
   int splits = 1;
-  reduction reduced = reduction::planned;
+  reduction reduced = reduction::automatic;
   bool repacks_a = false, repacks_b = false;
   std::size_t workspace_bytes = 0;
   std::string reasons;

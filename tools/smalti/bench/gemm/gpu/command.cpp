@@ -13,7 +13,7 @@
 namespace bench::profiler {
 namespace {
 
-void require(const smalti::status& status) {
+void require_ok(const smalti::status& status) {
   if (!status.ok()) throw job_failure(status.message());
 }
 
@@ -26,13 +26,13 @@ class meter {
     if (loaded_ != next.work.label()) load(next.work);
     result found;
     found.planned = next.ours->plan(next.work, next.pinned, track_.operands());
-    if (asked_.explains) std::cerr << "  " << found.planned.reasons << '\n';
-    require(found.planned.status);
+    if (asked_.explains) std::cerr << found.planned.reasons;
+    require_ok(found.planned.status);
     const std::size_t bytes = found.planned.workspace_bytes;
     reserve(workspace_, bytes);
     workspace_.poison(bytes);  // Whatever must be cleared, Smalti clears in its own time.
     const contender ours{"Smalti", [&](const pointers& at) {
-                           require(next.ours->run(next.work, next.pinned, at, workspace_.get(), bytes));
+                           require_ok(next.ours->run(next.work, next.pinned, at, workspace_.get(), bytes));
                          }};
     const double error = track_.verify(ours);
     if (asked_.samples > 0) found.error = error;
