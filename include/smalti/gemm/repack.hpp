@@ -26,81 +26,107 @@ struct repack_kernel {
   int blocks() const { return blocks_along() * blocks_across() * copy.items; }
 
   SMALTI_INLINE void operator()() const {
-    const int item = block_index().x / (blocks_along() * blocks_across());
-    const int within = block_index().x % (blocks_along() * blocks_across());
-    // Blocks that run together are neighbours in the source.
-    const int along = transposes() ? within / blocks_across() : within % blocks_along();
-    const int across = transposes() ? within % blocks_across() : within / blocks_along();
-    const int packet = along * width() + thread_index().x % width();
-    const index_t line = index_t{across} * (max_threads / width()) + thread_index().x / width();
-    if (line >= copy.line_count || packet >= packets()) return;
-
-    const index_t first = index_t{packet} * per_packet;
+    const seat mine = find_seat();
+    if (mine.line >= copy.line_count || mine.packet >= packets()) return;
+    const index_t first = index_t{mine.packet} * per_packet;
     const int count = static_cast<int>(min<index_t>(copy.length - first, per_packet));
-    const auto [data, start] = start_of(item);
-    const auto source = gathered(data, start + line * copy.from.leading + first * copy.step, count);
-    T* const to = advanced(copy.to.data, item * copy.to.item_stride + line * copy.to.leading);
-    write(to + index_t{packet} * (arch::widest_access / sizeof(T)), source);
+    const bool is_scattered = copy.from.pointers != nullptr;
+    const T* const data = is_scattered ? copy.from.pointers[mine.item] : copy.from.data;
+    const index_t start = (is_scattered ? 1 : mine.item) * copy.from.item_stride + first * copy.step;
+    T* const to = advanced(copy.to.data, mine.item * copy.to.item_stride) + index_t{mine.packet} * units * expansion;
+
+    const auto copy_lines = [&](auto lines_at_once, index_t line, auto gather) SMALTI_INLINE_LAMBDA {
+      source sources[lines_at_once.value];
+      repeat<lines_at_once.value>(
+          [&](int r) { sources[r] = gather(start + (line + r * spacing) * copy.from.leading); });
+      repeat<lines_at_once.value>(
+          [&](int r) { write(advanced(to, (line + r * spacing) * copy.to.leading), sources[r]); });
+    };
+    if (count < per_packet || mine.line + block_lines - spacing >= copy.line_count || !has_whole_bytes(start)) {
+      SMALTI_NO_UNROLL
+      for (index_t line = mine.line; line < min<index_t>(mine.line + block_lines, copy.line_count); line += spacing) {
+        copy_lines(constant<1>{}, line, [&](index_t at) { return padded(data, at, count); });
+      }
+    } else if (copy.step == 1) {  // Its addresses are constants apart.
+      copy_lines(constant<rounds>{}, mine.line, [&](index_t at) { return whole(advanced(data, at), 1); });
+    } else if constexpr (!is_sub_byte<T>) {
+      copy_lines(constant<rounds>{}, mine.line, [&](index_t at) { return whole(data + at, copy.step); });
+    }
   }
 
  private:
   static constexpr int expansion = is_same<Recoding, no_recoding> ? 1 : 2;
-  static constexpr int per_packet = 8 * arch::widest_access / (bits_of<T> * expansion);  // Elements of the source
   static constexpr int units = arch::widest_access / (sizeof(T) * expansion);
+  static constexpr int per_packet = 8 * arch::widest_access / (bits_of<T> * expansion);  // In elements of the source
+  using source = arch::packet<T, units>;
 
-  struct origin {
-    const T* data;
-    index_t offset;  // Kept apart, since a packed item may start in mid-byte
+  // A block writes 16 packets of each of 64 lines. A thread has one packet in every 16th line, all in flight at once.
+  static constexpr int block_packets = 16;
+  static constexpr int spacing = max_threads / block_packets;
+  static constexpr int rounds = 4;
+  static constexpr int block_lines = rounds * spacing;
+
+  struct seat {
+    int item, packet;
+    index_t line;
   };
 
-  SMALTI_INLINE static index_t magnitude(index_t x) { return max(x, -x); }
-  SMALTI_INLINE bool transposes() const { return magnitude(copy.from.leading) < magnitude(copy.step); }
-
-  /// The packets of one line that a block writes. Two make a whole sector of the cache.
-  SMALTI_INLINE int width() const { return transposes() ? 2 : 8; }
   SMALTI_INLINE int packets() const { return static_cast<int>(bytes_of<T>(copy.to.leading) / arch::widest_access); }
-  SMALTI_INLINE int blocks_along() const { return ceil_div(packets(), width()); }
-  SMALTI_INLINE int blocks_across() const { return ceil_div<unsigned>(copy.line_count, max_threads / width()); }
+  SMALTI_INLINE int blocks_along() const { return ceil_div(packets(), block_packets); }
+  SMALTI_INLINE int blocks_across() const { return ceil_div<unsigned>(copy.line_count, block_lines); }
 
-  SMALTI_INLINE origin start_of(int item) const {
-    if (copy.from.pointers == nullptr) return {copy.from.data, item * copy.from.item_stride};
-    return {copy.from.pointers[item], copy.from.item_stride};
-  }
-
-  /// `count` elements from data[offset] on, and then zeros.
-  SMALTI_INLINE arch::packet<T, units> gathered(const T* data, index_t offset, int count) const {
-    arch::packet<T, units> result{};
-    if constexpr (is_sub_byte<T>) {
-      constexpr int per_byte = 8 / bits_of<T>;
-      const bool has_whole_bytes = copy.step == 1 && offset % per_byte == 0 && count == per_packet;
-      if (has_whole_bytes) return adjacent(advanced(data, offset));
-      repeat<units>([&](int byte) {
-        for (int e = byte * per_byte; e < min(count, (byte + 1) * per_byte); ++e) {
-          const int value = unpacked(data, offset + e * copy.step) & ((1 << bits_of<T>)-1);
-          result.values[byte].bits |= value << (e % per_byte * bits_of<T>);
-        }
-      });
-    } else {
-      if (copy.step == 1 && count == per_packet) return adjacent(data + offset);
-      repeat<units>([&](int e) {
-        if (e < count) result.values[e] = observed(data + (offset + e * copy.step), access::read);
-      });
+  /// Neighbouring blocks, and neighbouring lanes, are neighbours in the source. In a transpose, pairs of lanes still
+  /// write whole sectors of the cache.
+  SMALTI_INLINE seat find_seat() const {
+    const bool transposes = max(copy.from.leading, -copy.from.leading) < max(copy.step, -copy.step);
+    const unsigned fast = transposes ? blocks_across() : blocks_along();
+    const unsigned slow = transposes ? blocks_along() : blocks_across();
+    const unsigned block = block_index().x;
+    const int item = static_cast<int>(block / fast / slow);
+    const int inner = static_cast<int>(block % fast);
+    const int outer = static_cast<int>(block / fast % slow);
+    const int thread = thread_index().x;
+    if (!transposes) {
+      return {item, inner * block_packets + thread % block_packets, outer * block_lines + thread / block_packets};
     }
+    return {item, outer * block_packets + thread / (2 * spacing) * 2 + thread % 2,
+            inner * block_lines + thread / 2 % spacing};
+  }
+
+  /// Whether packed elements can be copied a byte at a time.
+  SMALTI_INLINE bool has_whole_bytes(index_t start) const {
+    return !is_sub_byte<T> || (copy.step == 1 && (start | copy.from.leading) * bits_of<T> % 8 == 0);
+  }
+
+  SMALTI_INLINE static source whole(const T* from, index_t step) {
+    source result;
+    repeat<units>([&](int e) { result.values[e] = observed(from + e * step, access::read); });
     return result;
   }
 
-  SMALTI_INLINE static arch::packet<T, units> adjacent(const T* from) {
-    if (arch::is_aligned<units * sizeof(T)>(from)) return arch::load_packet<units>(from);
-    arch::packet<T, units> result;
-    repeat<units>([&](int e) { result.values[e] = observed(from + e, access::read); });
+  /// `count` elements from data[at] on, and then zeros.
+  SMALTI_INLINE source padded(const T* data, index_t at, int count) const {
+    source result{};
+    repeat<units>([&](int unit) {
+      if constexpr (is_sub_byte<T>) {
+        constexpr int per_byte = 8 / bits_of<T>;
+        SMALTI_NO_UNROLL
+        for (int e = unit * per_byte; e < min(count, (unit + 1) * per_byte); ++e) {
+          const int value = unpacked(data, at + e * copy.step) & (0xff >> (8 - bits_of<T>));
+          result.values[unit].bits |= value << (e % per_byte * bits_of<T>);
+        }
+      } else if (unit < count) {
+        result.values[unit] = observed(data + (at + unit * copy.step), access::read);
+      }
+    });
     return result;
   }
 
-  SMALTI_INLINE void write(T* to, const arch::packet<T, units>& source) const {
+  SMALTI_INLINE void write(T* to, const source& elements) const {
     if constexpr (expansion == 1) {
-      arch::store_packet(to, source);
+      arch::store_packet(to, elements);
     } else {
-      const auto words = arch::bit_cast<arch::packet<unsigned, 2>>(source);
+      const auto words = arch::bit_cast<arch::packet<unsigned, 2>>(elements);
       arch::packet<unsigned, 4> recoded;
       repeat<4>([&](int w) { recoded.values[w] = Recoding{}(words.values[w / 2], w % 2, copy.is_left); });
       arch::store_packet(reinterpret_cast<unsigned*>(to), recoded);

@@ -1,0 +1,64 @@
+// Hopper's groupings of threads: clusters of blocks, warpgroups, and kernels that overlap in a stream.
+//
+// The simulator has no model of these, nor of mbarrier.hpp, tma.hpp and wgmma.hpp. Only nvcc sees them, and only code
+// under `if constexpr (arch::has_hopper)` may call them.
+#pragma once
+
+#include <smalti/arch/warp.hpp>
+
+namespace smalti::detail::arch {
+
+inline constexpr int warpgroup_size = 4 * warp_size;
+
+/// Whether this pass of the compiler makes code for sm_90a. Plain sm_90 lacks wgmma and setmaxnreg.
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+constexpr bool has_hopper = true;
+#else
+constexpr bool has_hopper = false;
+#endif
+
+#ifdef __CUDACC__
+
+#define SMALTI_DEVICE_INLINE __device__ __forceinline__
+
+/// An address in the block's shared memory, as instructions take it.
+using shared_address = unsigned;
+
+SMALTI_DEVICE_INLINE shared_address to_shared_address(const void* pointer) {
+  return static_cast<shared_address>(__cvta_generic_to_shared(pointer));
+}
+
+/// The warp's number in its block. The shuffle tells the compiler that all lanes agree, so it uses uniform registers.
+SMALTI_DEVICE_INLINE int uniform_warp_rank() { return __shfl_sync(full_mask, threadIdx.x / warp_size, 0); }
+
+/// True in one lane of a converged warp, and always the same one.
+SMALTI_DEVICE_INLINE bool is_elected() {
+  unsigned elected = 0;
+  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }" : "=r"(elected));
+  return elected != 0;
+}
+
+/// A barrier for every thread of the cluster. It orders only what a fence has published.
+SMALTI_DEVICE_INLINE void cluster_barrier() {
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
+
+/// A warpgroup returns registers to the block's pool, or waits to take more, so that each thread has Count.
+template <int Count>
+SMALTI_DEVICE_INLINE void shrink_registers() {
+  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(Count));
+}
+template <int Count>
+SMALTI_DEVICE_INLINE void grow_registers() {
+  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Count));
+}
+
+/// A kernel that was launched to overlap its predecessor calls this before it touches global memory.
+SMALTI_DEVICE_INLINE void wait_for_previous_kernel() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+
+/// Lets such a successor start. Its wait still lasts until this kernel has ended.
+SMALTI_DEVICE_INLINE void admit_next_kernel() { asm volatile("griddepcontrol.launch_dependents;"); }
+
+#endif
+
+}  // namespace smalti::detail::arch
