@@ -13,6 +13,13 @@ namespace smalti::detail::arch {
 /// The widest access, in bytes.
 inline constexpr int widest_access = 16;
 
+/// Whether copy_async returns before the data comes. On sm_75 it waits.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+constexpr bool copies_asynchronously = false;
+#else
+constexpr bool copies_asynchronously = true;
+#endif
+
 template <class T, int Count>
 struct alignas(sizeof(T) * Count) packet {
   T values[Count];

@@ -1,0 +1,135 @@
+// Runs portable main loops with no planner in between, so that nothing is repacked or padded for them.
+#include <random>
+
+#include <smalti/gemm/kernel.hpp>
+#include <smalti/gemm/portable/loops.hpp>
+
+#include "support/fixture.hpp"
+
+namespace {
+
+SMALTI_EXECUTOR_SUITE(GemmPortable);
+
+namespace detail = sm::detail;
+namespace matmul = sm::detail::matmul;
+using matmul::major;
+
+/// `count` lines of `length` small integers, between bytes that would spoil any sum: they are NaN, or the largest
+/// value.
+template <class T>
+class operand {
+ public:
+  operand(const support::executor& where, int count, int length, int alignment, unsigned seed)
+      : leading_((detail::round_up<sm::index_t>(detail::bytes_of<T>(length), alignment) + alignment) * 8 /
+                 detail::bits_of<T>),
+        host_(detail::bytes_of<T>(leading_ * count) / sizeof(T)),
+        memory_(where, host_.size()) {
+    std::mt19937 random(seed);
+    std::memset(static_cast<void*>(host_.data()), 0xff, host_.size() * sizeof(T));
+    for (int line = 0; line < count; ++line) {
+      for (int along = 0; along < length; ++along) set(line * leading_ + along, random());
+    }
+    memory_.write(host_);
+  }
+
+  template <class Factor>
+  Factor as() const {
+    return {{memory_.data(), leading_}};
+  }
+
+  /// Element k of row `mn` of A, or of column `mn` of B.
+  template <class Factor, class Sum>
+  Sum at(int mn, int k) const {
+    const sm::index_t place = Factor::is_k_major ? mn * leading_ + k : k * leading_ + mn;
+    if constexpr (detail::is_sub_byte<T>) {
+      return detail::unpacked(host_.data(), place);
+    } else {
+      return Factor::is_conjugated ? detail::conj(Sum(host_[place])) : Sum(host_[place]);
+    }
+  }
+
+ private:
+  void set(sm::index_t place, unsigned draw) {
+    if constexpr (detail::is_sub_byte<T>) {
+      const int shift = place * detail::bits_of<T> % 8;
+      unsigned char& bits = detail::advanced(host_.data(), place)->bits;
+      bits = (shift == 0 ? 0 : bits) | draw % (1 << detail::bits_of<T>) << shift;
+    } else if constexpr (detail::is_complex<T>) {
+      host_[place] = T(static_cast<int>(draw % 15) - 7, static_cast<int>(draw / 15 % 15) - 7);
+    } else {
+      host_[place] = T(static_cast<int>(draw % 15) - 7);
+    }
+  }
+
+  sm::index_t leading_;
+  std::vector<T> host_;
+  support::buffer<T> memory_;
+};
+
+template <class Arithmetic, class Left, class Right, class Loop>
+void check_size(const support::executor& where, matmul::extents size) {
+  using sum = typename Arithmetic::sum;
+  using task = matmul::task<Left, Right, matmul::epilogue<sum, sum>>;
+  constexpr sm::gemm_tiling tiling = Loop::tiling;
+  const auto [m, n, k] = size;
+  const operand<typename Left::element> A(where, Left::is_k_major ? m : k, Left::is_k_major ? k : m, tiling.alignment,
+                                          1);
+  const operand<typename Right::element> B(where, Right::is_k_major ? n : k, Right::is_k_major ? k : n,
+                                           tiling.alignment, 2);
+  const support::buffer<sum> C(where, std::size_t{1} * m * n);
+  const task work{
+      A.template as<Left>(), B.template as<Right>(), {tiling, size, 1, 1, 2}, {}, {{C.data(), m}, 1, 1, 0, {}}};
+  ASSERT_TRUE(support::succeeded(support::run(where, {work.work.pieces, tiling.threads, tiling.shared_bytes},
+                                              matmul::tile_kernel<Loop, task>{work})));
+
+  const std::vector<sum> result = C.read();
+  for (int at = 0; at < m * n; ++at) {
+    sum expected = 0;
+    for (int p = 0; p < k; ++p) {
+      const sum a = A.template at<Left, sum>(at % m, p);
+      const sum b = B.template at<Right, sum>(at / m, p);
+      expected += std::is_same_v<typename Arithmetic::mode, sm::xor_popcount> ? sum(a != b) : a * b;
+    }
+    ASSERT_TRUE(result[at] == expected) << tiling.name << " at " << at << " of " << m << " x " << n << " x " << k;
+  }
+}
+
+/// A whole tile and a ragged one of each factor, in one slice; a k that wraps round the stages; and no k at all.
+template <class Arithmetic, class Left, class Right, class Loop>
+void check_loop(const support::executor& where) {
+  constexpr sm::gemm_tiling tiling = Loop::tiling;
+  check_size<Arithmetic, Left, Right, Loop>(where, {tiling.rows + 3, 5, tiling.depth});
+  check_size<Arithmetic, Left, Right, Loop>(where, {3, tiling.cols, tiling.stages * tiling.depth + 3});
+  check_size<Arithmetic, Left, Right, Loop>(where, {1, 1, 0});
+}
+
+template <class Arithmetic, major LeftMajor, major RightMajor, bool Conjugates = false, class... Loops>
+void check_loops(const support::executor& where, matmul::loop_list<Loops...> /*loops*/) {
+  using left = matmul::factor<typename Arithmetic::left, LeftMajor, Conjugates && LeftMajor == major::k>;
+  using right = matmul::factor<typename Arithmetic::right, RightMajor, Conjugates && RightMajor == major::k>;
+  (check_loop<Arithmetic, left, right, Loops>(where), ...);
+}
+
+/// Each factor is read in both ways, if it can be. The K-major ones of a complex product are conjugated.
+template <class Left, class Right = Left, class Mode = detail::full_precision>
+void check(const support::executor& where) {
+  using arithmetic = matmul::arithmetic<Left, Right, Mode>;
+  constexpr auto loops = matmul::portable_loops<arithmetic>();
+  if constexpr (sizeof(Left) < 4) {
+    check_loops<arithmetic, major::k, major::k>(where, loops);
+  } else {
+    check_loops<arithmetic, major::mn, major::k, detail::is_complex<Left>>(where, loops);
+    check_loops<arithmetic, major::k, major::mn, detail::is_complex<Left>>(where, loops);
+  }
+}
+
+TEST_P(GemmPortable, Float) { check<float>(where()); }
+TEST_P(GemmPortable, Tf32) { check<float, float, sm::tf32>(where()); }
+TEST_P(GemmPortable, Double) { check<double>(where()); }
+TEST_P(GemmPortable, ComplexFloat) { check<sm::complex<float>>(where()); }
+TEST_P(GemmPortable, ComplexDouble) { check<sm::complex<double>>(where()); }
+TEST_P(GemmPortable, Bytes) { check<detail::int8, detail::uint8>(where()); }
+TEST_P(GemmPortable, Nibbles) { check<sm::uint4, sm::int4>(where()); }
+TEST_P(GemmPortable, Bits) { check<sm::bit, sm::bit, sm::xor_popcount>(where()); }
+
+}  // namespace
