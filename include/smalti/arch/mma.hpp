@@ -101,11 +101,4 @@ class mma_atom {
   }
 };
 
-/// The shallow double atom, with c[h][e] = C(g + 8h, 2t + e).
-SMALTI_INLINE void mma_16x8x4(double (&c)[2][2], const double (&a)[2], double b) {
-  double flat[4] = {c[0][0], c[0][1], c[1][0], c[1][1]};
-  mma_atom<ptx::f64, ptx::f64, 4>::add(flat, a, {b});
-  repeat<4>([&](int n) { c[n / 2][n % 2] = flat[n]; });
-}
-
 }  // namespace smalti::detail::arch

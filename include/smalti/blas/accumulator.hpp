@@ -84,7 +84,7 @@ class fma_accumulator {
     SMALTI_UNROLL_BY(unrolled)
     for (int k = 0; k < A.cols(); ++k) {
       T a[Rows];
-      repeat<Rows>([&](int r) { a[r] = A.with_data(runs[r / Run]).load(r % Run, k); });
+      repeat<Rows>([&](int r) { a[r] = static_cast<T>(A.with_data(runs[r / Run]).load(r % Run, k)); });
       arch::packet<T, col_run> run_of_b;
       repeat<Cols>([&](int c) {
         if (c % col_run == 0) run_of_b = run_in_row(B.with_data(columns[c / col_run]), k);
@@ -116,7 +116,7 @@ class fma_accumulator {
       return arch::load_packet<col_run>(B.address(k, 0));
     } else {
       arch::packet<T, col_run> run;
-      repeat<col_run>([&](int c) { run.values[c] = B.load(k, c); });
+      repeat<col_run>([&](int c) { run.values[c] = static_cast<T>(B.load(k, c)); });
       return run;
     }
   }

@@ -34,7 +34,7 @@ SMALTI_INLINE constexpr int longest_piece() {
 /// How the members of a scope share a result.
 template <class Formula, class Scope, class Left, class Result>
 struct product_layout {
-  using T = typename Result::scalar;
+  using T = sum_type<typename Result::scalar>;
   static constexpr int m = Result::static_rows;
   static constexpr int n = Result::static_cols;
   static constexpr bool is_fixed = Scope::static_size != dynamic && Result::is_static;

@@ -1,7 +1,7 @@
 // How the sums of a product reach its result.
 #pragma once
 
-#include <smalti/arch/copy.hpp>
+#include <smalti/arch/convert.hpp>
 #include <smalti/blas/symmetric_view.hpp>
 #include <smalti/core/repeat.hpp>
 
@@ -11,7 +11,8 @@ namespace smalti::detail {
 /// that all their addresses share a register.
 template <class View>
 class result_writer {
-  using T = typename View::scalar;
+  using stored = typename View::scalar;
+  using T = sum_type<stored>;
 
  public:
   SMALTI_INLINE result_writer(View C, int i, int j, T alpha, T beta)
@@ -26,16 +27,17 @@ class result_writer {
     repeat<Count>([&](int e) { sums.values[e] *= alpha_; });
     if (beta_ != T(0)) {
       repeat<Count>([&](int e) {
-        if (e < room) sums.values[e] += beta_ * mine_.load(down + e, across);
+        if (e < room) sums.values[e] += beta_ * static_cast<T>(mine_.load(down + e, across));
       });
     }
+    const auto results = arch::converted<stored>(sums.values);
     if constexpr (Count > 1 && View::static_row_stride == 1 && View::form == form::general) {
-      if (Count <= room && arch::is_aligned<sizeof(sums)>(whole_.data()) && whole_.col_stride() % Count == 0) {
-        return arch::store_packet(mine_.address(down, across), sums);
+      if (Count <= room && arch::is_aligned<sizeof(results)>(whole_.data()) && whole_.col_stride() % Count == 0) {
+        return arch::store_packet(mine_.address(down, across), results);
       }
     }
     repeat<Count>([&](int e) {
-      if (e < room) mine_.store(down + e, across, sums.values[e]);
+      if (e < room) mine_.store(down + e, across, results.values[e]);
     });
   }
 

@@ -97,7 +97,7 @@ SMALTI_INLINE constexpr int unpacked(const packed_byte<Bits, Signed>* data, inde
 
 /// The type in which products of T are summed.
 template <class T, class Mode = full_precision>
-using sum_of =
+using sum_type =
     conditional<is_same<Mode, half_sums>, half,
                 conditional<is_int8<T> || is_sub_byte<T>, int, conditional<is_float16<T> || is_float8<T>, float, T>>>;
 
