@@ -105,6 +105,7 @@ struct latency_kernel {
     SMALTI_NO_UNROLL
     for (int call = 0; call < 3; ++call) {
       Call::operands::copy(block, arguments, /*is_inward=*/true);
+      block.sync();  // A warp can read the clock while it waits at a barrier. So the one in the call must not wait.
       last = timed_call();
       block.sync();
     }
