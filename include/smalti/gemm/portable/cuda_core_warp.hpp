@@ -4,7 +4,6 @@
 #include <smalti/arch/word_kind.hpp>
 #include <smalti/blas/accumulator.hpp>
 #include <smalti/gemm/portable/staged_slice.hpp>
-#include <smalti/gemm/portable/thread_sums.hpp>
 
 namespace smalti::detail::matmul {
 
@@ -18,56 +17,73 @@ class cuda_core_warp {
   using running_sum = conditional<is_same<typename Arithmetic::sum, half>, float, typename Arithmetic::sum>;
 
   static constexpr int run = arch::widest_access / sizeof(word);
-  using my_rows = spacing<Rows / 8, run, 8 * run>;
-  using my_cols = spacing<Cols / 4, run, 4 * run>;
-  static_assert(my_rows::count % run == 0 && my_cols::count % run == 0);
+  static constexpr int my_rows = Rows / 8, my_cols = Cols / 4;  // They come in runs.
+  static_assert(my_rows % run == 0 && my_cols % run == 0);
 
  public:
   static constexpr int rows = Rows, cols = Cols;
   static constexpr int least_sm = 75;
   static constexpr bool reads_mn_major = !is_narrow;
   static constexpr int step_depth = 8 * sizeof(word) / bits_of<T>;
-  using sums = thread_sums<typename Arithmetic::sum, my_rows, my_cols>;
+  static constexpr int sums_padding = 0;
 
   /// Both factors are MN-major in shared memory, so that one load gets a run.
   template <class Factor, int Extent, int Depth>
-  using slice = staged_slice<Factor, Extent, Depth, arch::widest_access, Factor::is_k_major>;
+  using slice = staged_slice<Factor, Extent, Depth, Factor::is_k_major ? turned : 0>;
 
   struct fragments {
-    word a[my_rows::count], b[my_cols::count];
+    word a[my_rows], b[my_cols];
   };
 
   /// Step `step` of slices that start at the warp's part.
   template <class Left, class Right>
   SMALTI_INLINE static fragments load(Left A, Right B, int step) {
     fragments loaded;
-    load_runs<my_rows>(loaded.a, A.moved(first_row(), 0), step);
-    load_runs<my_cols>(loaded.b, B.moved(first_col(), 0), step);
+    load_runs<8>(loaded.a, A.moved(first_row(), 0), step);
+    load_runs<4>(loaded.b, B.moved(first_col(), 0), step);
     return loaded;
   }
 
   SMALTI_INLINE void add(const fragments& f) {
-    if constexpr (Order == 2) {
-      repeat<my_rows::count>([&](int r) {
-        repeat<my_cols::count>([&](int n) {
-          const int c = r % 2 == 0 ? n : my_cols::count - 1 - n;
+    if constexpr (Order >= 4) {
+      real_of<T> im[my_rows];
+      repeat<my_rows>([&](int r) { im[r] = Order == 4 ? f.a[r].im : f.a[r].im + 0; });
+      repeat<my_cols>([&](int c) {
+        repeat<my_rows>([&](int r) { sums_[c][r].re += f.a[r].re * f.b[c].re; });
+        repeat<my_rows>([&](int r) { sums_[c][r].im += im[r] * f.b[c].re; });
+        repeat<my_rows>([&](int r) { sums_[c][r].re -= im[r] * f.b[c].im; });
+        repeat<my_rows>([&](int r) { sums_[c][r].im += f.a[r].re * f.b[c].im; });
+      });
+    } else if constexpr (Order == 2) {
+      repeat<my_rows>([&](int r) {
+        repeat<my_cols>([&](int n) {
+          const int c = r % 2 == 0 ? n : my_cols - 1 - n;
           sums_[c][r] = plus_product(sums_[c][r], f.a[r], f.b[c]);
         });
       });
     } else
-      repeat<my_cols::count>([&](int c) {
-        repeat<my_rows::count>([&](int n) {
+      repeat<my_cols>([&](int c) {
+        repeat<my_rows>([&](int n) {
           const int r =
-              c % 2 == 0 || Order == 1 ? n : my_rows::count - 1 - n;  // To and fro, so that each reuses an operand
+              c % 2 == 0 || Order == 1 ? n : my_rows - 1 - n;  // To and fro, so that each reuses an operand
           sums_[c][r] = plus_product(sums_[c][r], f.a[r], f.b[c]);
         });
       });
   }
 
-  /// The warp's part starts at (i, j) of the tile.
-  SMALTI_INLINE sums finished(int i, int j) const {
-    return {i + first_row(), j + first_col(),
-            [&](int r, int c) { return static_cast<typename Arithmetic::sum>(sums_[c][r]); }};
+  /// Calls f(i, j, packet) for the lane's runs of adjacent rows.
+  template <class Function>
+  SMALTI_INLINE void for_each_run(Function f) const {
+    using sum = typename Arithmetic::sum;
+    repeat<my_cols>([&](int c) {
+      repeat<my_rows / run>([&](int r) {
+        // Adding zero moves a sum to another register. Stored from its own, it would have to share a bank with its row
+        // of A, and every multiply-add would wait.
+        arch::packet<sum, run> sums;
+        repeat<run>([&](int e) { sums.values[e] = static_cast<sum>(sums_[c][r * run + e] + running_sum(0)); });
+        f(first_row() + 8 * run * r, first_col() + c / run * 4 * run + c % run, sums);
+      });
+    });
   }
 
  private:
@@ -75,10 +91,10 @@ class cuda_core_warp {
   SMALTI_INLINE static int first_row() { return arch::lane() / 2 % 8 * run; }
   SMALTI_INLINE static int first_col() { return (arch::lane() / 16 * 2 + arch::lane() % 2) * run; }
 
-  template <class Spacing, class Slice>
-  SMALTI_INLINE static void load_runs(word* to, Slice from, int step) {
-    repeat<Spacing::count / run>([&](int n) {
-      const auto words = from.moved(Spacing::of(n * run), step * step_depth).template read<word, run>();
+  template <int Lanes, int Count, class Slice>
+  SMALTI_INLINE static void load_runs(word (&to)[Count], Slice from, int step) {
+    repeat<Count / run>([&](int n) {
+      const auto words = from.moved(n * Lanes * run, step * step_depth).template read<word, run>();
       repeat<run>(
           [&](int e) { to[n * run + e] = Slice::factor::is_conjugated ? conj(words.values[e]) : words.values[e]; });
     });
@@ -93,7 +109,7 @@ class cuda_core_warp {
     }
   }
 
-  running_sum sums_[my_cols::count][my_rows::count] = {};
+  running_sum sums_[my_cols][my_rows] = {};
 };
 
 }  // namespace smalti::detail::matmul

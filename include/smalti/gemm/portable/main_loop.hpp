@@ -2,8 +2,8 @@
 #pragma once
 
 #include <smalti/gemm/portable/pipeline.hpp>
-#include <smalti/gemm/portable/staged_slice.hpp>
-#include <smalti/gemm/schedule.hpp>
+#include <smalti/gemm/portable/slice_copier.hpp>
+#include <smalti/gemm/portable/tile_sums.hpp>
 
 namespace smalti::detail::matmul {
 
@@ -18,7 +18,7 @@ struct block_plan {
   bool is_aligned;  // It copies 16 bytes at a time. Otherwise it copies words, and so reads more operands in place.
   float teraflops, piece_ns;
   bool through_registers = false;  // As it must on sm_75
-  int parts = 0;
+  int parts = 1;
 };
 
 /// Choice has a type `warp`, and a block_plan `plan`.
@@ -40,6 +40,8 @@ class portable_loop {
   template <class Factor, int Extent>
   using copier = slice_copier<slice<Factor, Extent>, teams * members, alignment, through_registers>;
 
+  using sums = tile_sums<typename Arithmetic::sum, rows, cols, warp::sums_padding, teams * members, teams>;
+
   /// Room for either major index
   template <int Extent>
   static constexpr int slice_bytes = max(slice<factor<T, major::k>, Extent>::bytes,
@@ -48,7 +50,7 @@ class portable_loop {
 
   static constexpr gemm_tiling described() {
     gemm_tiling result{plan.name, rows, cols, depth, teams * members, stages};
-    result.shared_bytes = max(stages * stage_bytes, (teams - 1) * members * warp::sums::bytes);
+    result.shared_bytes = max(stages * stage_bytes, sums::bytes);
     result.blocks_per_sm = plan.blocks_per_sm;
     result.least_sm = warp::least_sm;
     result.is_persistent = false;
@@ -70,9 +72,9 @@ class portable_loop {
     copier<Left, rows> left(A[where.item], where.row, where.size.m, where.first_k);
     copier<Right, cols> right(B[where.item], where.col, where.size.n, where.first_k);
     const int k = where.last_k - where.first_k;
-    const auto fetch = [&](int s, int part = 0, int of = 1) SMALTI_INLINE_LAMBDA {
-      left.fetch(left_stage(s), k - s * depth, part, of);
-      right.fetch(right_stage(s), k - s * depth, part, of);
+    const auto fetch = [&](int s) SMALTI_INLINE_LAMBDA {
+      left.fetch(left_stage(s), k - s * depth);
+      right.fetch(right_stage(s), k - s * depth);
     };
     const auto land = [&](int s) SMALTI_INLINE_LAMBDA {
       left.land(left_stage(s));
@@ -88,37 +90,35 @@ class portable_loop {
     warp sum;
     typename warp::fragments loaded{};
     const int slices = tile_schedule::parts(k, depth);
-    const auto use = [&](int s) SMALTI_INLINE_LAMBDA {
-      const auto a = slice<Left, rows>{left_stage(s)}.moved(i, first_k);
-      const auto b = slice<Right, cols>{right_stage(s)}.moved(j, first_k);
+    const auto use = [&](int s, auto between) SMALTI_INLINE_LAMBDA {
+      const auto a = slice<Left, rows>(left_stage(s)).moved(i, first_k);
+      const auto b = slice<Right, cols>(right_stage(s)).moved(j, first_k);
       repeat<steps>([&](int step) SMALTI_INLINE_LAMBDA {
         const auto next = warp::load(a, b, step);
+        between(step);
         sum.add(loaded);
         loaded = next;
-        if (step < parts && s + stages - 1 < slices) fetch(s + stages - 1, step, parts);
       });
     };
-    if constexpr (parts == 0) {
-      stream_slices<stages>(slices, fetch, use, land);
-    } else {
-      SMALTI_NO_UNROLL
-      for (int s = 0; s < stages - 1; ++s) {
-        if (s < slices) fetch(s);
-        arch::commit_copies();
-      }
-      SMALTI_NO_UNROLL
-      for (int s = 0; s < slices; ++s) {
-        arch::wait_for_copies<stages - 2>();
-        arch::block_barrier();
-        use(s);
-        arch::commit_copies();
-      }
-    }
+    fill_stages<stages>(slices, [&](int s) SMALTI_INLINE_LAMBDA {
+      fetch(s);
+      land(s);
+    });
+    const int plain = left.is_inside() && right.is_inside() ? max(k / depth - (stages - 1), 0) : 0;
+    stream_slices<stages>(0, plain, [&](int s, int next) SMALTI_INLINE_LAMBDA {
+      use(s, [&](int step) SMALTI_INLINE_LAMBDA {
+        left.fetch_whole(left_stage(next), step, parts);
+        right.fetch_whole(right_stage(next), step, parts);
+      });
+      land(next);
+    });
+    stream_slices<stages>(plain, slices, [&](int s, int next) SMALTI_INLINE_LAMBDA {
+      if (next < slices) fetch(next);
+      use(s, [](int) {});
+      if (next < slices) land(next);
+    });
     sum.add(loaded);
-
-    auto sums = sum.finished(i, j);
-    if constexpr (teams > 1) sums.template add_teams<teams, members>();
-    return sums;
+    return sums(sum, teams == 1 ? 0 : seat / (down * across), i, j);
   }
 };
 

@@ -1,8 +1,7 @@
-// The part of a factor that a block holds in shared memory at one time, and how it gets there.
+// The part of a factor that a block holds in shared memory at one time.
 #pragma once
 
 #include <smalti/arch/copy.hpp>
-#include <smalti/arch/position.hpp>
 #include <smalti/gemm/operand.hpp>
 
 namespace smalti::detail::matmul {
@@ -11,13 +10,18 @@ namespace smalti::detail::matmul {
 template <class T>
 inline constexpr int word_bytes = max<int>(sizeof(T), 4);
 
-/// Extent rows of A or columns of B, by Depth elements of k. It keeps the factor's lines, with Padding bytes after each
-/// to spread them over the banks. If Turned, it has a line for each word of k instead.
-template <class Factor, int Extent, int Depth, int Padding, bool Turned = false>
-struct staged_slice {
+/// In place of a swizzle: the slice has a line for each word of k, though the factor is K-major.
+inline constexpr int turned = -1;
+
+/// A place in a slice of Extent rows of A or columns of B, by Depth elements of k. The slice keeps the factor's lines.
+/// If a load reads Swizzle bytes from each of several lines, the lines permute such units to put them in different
+/// banks. Padding would do that too, but a copy to a line that starts off a multiple of 128 bytes is much slower.
+template <class Factor, int Extent, int Depth, int Swizzle>
+class staged_slice {
+ public:
   using factor = Factor;
   using element = typename Factor::element;
-  static constexpr bool is_turned = Turned;
+  static constexpr bool is_turned = Swizzle == turned;
   static constexpr int extent = Extent;
   static constexpr int depth = Depth;
   static constexpr int word = word_bytes<element>;
@@ -26,107 +30,42 @@ struct staged_slice {
   static constexpr int lines = Factor::is_k_major ? Extent : Depth;
   static constexpr int line_bytes = bytes_of<element>(Factor::is_k_major ? Depth : Extent);
 
-  static constexpr int pitch = (Turned ? Extent * word : line_bytes) + Padding;
-  static constexpr int bytes = (Turned ? line_bytes / word : lines) * pitch;
+  static constexpr int pitch = is_turned ? Extent * word + arch::widest_access : line_bytes;
+  static constexpr int bytes = round_up((is_turned ? line_bytes / word : lines) * pitch, 128);
 
-  SMALTI_INLINE static constexpr int offset(unsigned line, unsigned byte) {
-    return static_cast<int>(Turned ? byte / word * pitch + line * word : line * pitch + byte);
+  SMALTI_INLINE explicit staged_slice(char* start, unsigned offset = 0) : start_(start), offset_(offset) {}
+
+  SMALTI_INLINE char* address() const { return start_ + offset_; }
+
+  /// Moves down and along the factor's lines. Successive moves must not carry into each other's bits. Then one by a
+  /// constant costs at most an XOR, which the compiler takes out of the loop.
+  SMALTI_INLINE staged_slice moved_in_lines(unsigned line, unsigned byte) const {
+    if constexpr (is_turned) {
+      return staged_slice(start_ + (byte / word * pitch + line * word));
+    } else if constexpr (Swizzle == 0) {
+      return staged_slice(start_ + (line * pitch + byte));
+    } else {
+      constexpr unsigned span = min(line_bytes, 128);
+      const unsigned swizzled = byte % span ^ line / (128 / span) * Swizzle % span;
+      return staged_slice(start_ + (line * pitch + byte / span * span), offset_ ^ swizzled);
+    }
   }
 
-  const char* data;
-
-  /// The same slice from element (mn, k) on. Narrow ones move by whole words.
+  /// The same in elements. Narrow ones move by whole bytes.
   SMALTI_INLINE staged_slice moved(unsigned mn, unsigned k) const {
     constexpr unsigned bits = bits_of<element>;
     const unsigned along = Factor::is_k_major ? k : mn;
-    return {data + offset(Factor::is_k_major ? mn : k, bits < 8 ? along * bits / 8 : along * (bits / 8))};
+    return moved_in_lines(Factor::is_k_major ? mn : k, bits < 8 ? along * bits / 8 : along * (bits / 8));
   }
 
   template <class T, int Count = 1>
   SMALTI_INLINE arch::packet<T, Count> read(source_line where = {}) const {
-    return arch::load_packet<Count>(reinterpret_cast<const T*>(data), where);
-  }
-};
-
-/// One thread's share of copying a factor's slices, one after another. What lies outside the factor becomes zero.
-/// Without asynchronous copies the data waits in registers, so that its latency still overlaps the arithmetic.
-template <class Slice, int Threads, int Alignment, bool ThroughRegisters>
-class slice_copier {
-  using T = typename Slice::element;
-  static constexpr bool is_k_major = Slice::factor::is_k_major;
-  static constexpr int size = Slice::is_turned ? Slice::word : Alignment;  // Of one copy
-
-  // So many threads share a line. Their further copies along it need no address of their own.
-  static constexpr int along =
-      max(min(Slice::line_bytes / size, Slice::is_turned ? 8 : 128 / size), Threads / Slice::lines);
-  static constexpr int line_step = Threads / along;
-  static constexpr int per_line = Slice::line_bytes / (along * size);
-  static constexpr int copies = Slice::lines / line_step * per_line;
-  static_assert(copies * size * Threads == Slice::lines * Slice::line_bytes);
-
- public:
-  /// The slices start at (first, first_k) of an item that has `extent` rows of A or columns of B.
-  SMALTI_INLINE slice_copier(lines<const T> item, int first, int extent, int first_k)
-      : leading_(item.leading * bits_of<T> / 8), inside_(min(extent - first, int{Slice::extent})) {
-    const T* const start = is_k_major ? item.address(first, first_k) : item.address(first_k, first);
-    from_ = reinterpret_cast<const char*>(start) + (line() * leading_ + byte());
-  }
-
-  /// Starts on the next slice. The piece has `k_left` elements of k from there on.
-  SMALTI_INLINE void fetch(char* stage, int k_left, int part = 0, int parts = 1) {
-    if (inside_ == Slice::extent && k_left >= Slice::depth) {
-      for_each_copy(part, parts, [&](int n, int down, int across) { start<true>(stage, n, down, across, size); });
-    } else {
-      const int depth = min(k_left, int{Slice::depth});
-      const int lines_left = (is_k_major ? inside_ : depth) - line();
-      const int bytes_left = static_cast<int>(bytes_of<T>(is_k_major ? depth : inside_)) - byte();
-      for_each_copy(part, parts, [&](int n, int down, int across) {
-        start<false>(stage, n, down, across, down < lines_left ? min(max(bytes_left - across, 0), int{size}) : 0);
-      });
-    }
-    if (part == parts - 1) from_ += is_k_major ? Slice::line_bytes : Slice::lines * leading_;
-  }
-
-  SMALTI_INLINE void land([[maybe_unused]] char* stage) const {
-    if constexpr (ThroughRegisters) {
-      for_each_copy(0, 1, [&](int n, int down, int across) {
-        arch::store_packet(reinterpret_cast<unsigned*>(target(stage, down, across)), held_[n]);
-      });
-    }
+    return arch::load_packet<Count>(reinterpret_cast<const T*>(address()), where);
   }
 
  private:
-  SMALTI_INLINE static int line() { return static_cast<unsigned>(thread_index().x) / along; }
-  SMALTI_INLINE static int byte() { return static_cast<unsigned>(thread_index().x) % along * size; }
-
-  SMALTI_INLINE static char* target(char* stage, int down, int across) {
-    return stage + Slice::offset(line(), byte()) + Slice::offset(down, across);
-  }
-
-  /// Calls f(number, lines, bytes) with the distance of each copy from the thread's first.
-  template <class Function>
-  SMALTI_INLINE static void for_each_copy(int part, int parts, Function f) {
-    repeat<copies>([&](int n) {
-      if (n * parts / copies == part) f(n, n / per_line * line_step, n % per_line * along * size);
-    });
-  }
-
-  template <bool Whole>
-  SMALTI_INLINE void start(char* stage, int n, int down, int across, int bytes) {
-    const char* const from = from_ + down * leading_ + across;
-    if constexpr (ThroughRegisters) {
-      held_[n] = arch::load_front<size>(from, bytes);
-    } else if constexpr (Whole) {
-      arch::copy_async<size>(target(stage, down, across), from);
-    } else {
-      arch::copy_front_async<size>(target(stage, down, across), from, bytes);
-    }
-  }
-
-  const char* from_;
-  index_t leading_;  // In bytes
-  int inside_;       // Of the slice's extent
-  arch::packet<unsigned, size / 4> held_[ThroughRegisters ? copies : 1];
+  char* start_;
+  unsigned offset_;  // The part that is swizzled
 };
 
 }  // namespace smalti::detail::matmul

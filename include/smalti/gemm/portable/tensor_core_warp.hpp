@@ -6,7 +6,6 @@
 #include <smalti/arch/mma.hpp>
 #include <smalti/arch/word_kind.hpp>
 #include <smalti/gemm/portable/staged_slice.hpp>
-#include <smalti/gemm/portable/thread_sums.hpp>
 
 namespace smalti::detail::matmul {
 
@@ -16,9 +15,9 @@ struct tensor_core_layout {
   using T = typename Arithmetic::left;
   static constexpr int rows = Rows, cols = Cols;
   static constexpr bool reads_mn_major = sizeof(T) > 1;
-  using sums = thread_sums<typename Arithmetic::sum, spacing<Rows / 4, 2, 8>, spacing<Cols / 8, 1, 8>>;
+  static constexpr int sums_padding = 8;
 
-  /// The padding puts the lines that one access reads in different banks.
+  /// The swizzle is what the lanes that a bank cycle serves read from one line.
   template <class Factor, int Extent, int Depth>
   using slice = staged_slice<Factor, Extent, Depth,
                              Factor::is_k_major ? 4 * word_bytes<T>
@@ -69,16 +68,17 @@ class tensor_core_warp : public tensor_core_layout<Arithmetic, Rows, Cols> {
     repeat<Cols / 16>([&](int c) { repeat<Rows / 8>([&](int r) { atom::add(sums_[c][r], f.b[c], f.a[r]); }); });
   }
 
-  /// The warp's part starts at (i, j) of the tile.
-  SMALTI_INLINE typename layout::sums finished(int i, int j) const {
-    return {
-        i + 2 * layout::t(), j + layout::g(), [&](int r, int c) {
-          if constexpr (sums_halves) {
-            return static_cast<typename Arithmetic::sum>(arch::ptx::f16::element(sums_[c / 2][r / 2][c % 2], r % 2));
-          } else {
-            return sums_[c / 2][r / 2][c % 2 * 2 + r % 2];
-          }
-        }};
+  /// Calls f(i, j, packet) for the lane's pairs of adjacent rows.
+  template <class Function>
+  SMALTI_INLINE void for_each_run(Function f) const {
+    using pair = arch::packet<typename Arithmetic::sum, 2>;
+    repeat<Cols / 8>([&](int c) {
+      repeat<Rows / 8>([&](int r) {
+        pair sums;
+        memcpy(static_cast<void*>(&sums), &sums_[c / 2][r][c % 2 * (sums_halves ? 1 : 2)], sizeof(sums));
+        f(8 * r + 2 * layout::t(), 8 * c + layout::g(), sums);
+      });
+    });
   }
 
  private:
@@ -95,7 +95,7 @@ class tensor_core_warp : public tensor_core_layout<Arithmetic, Rows, Cols> {
       const int row = arch::lane() % 8;
       const Slice mine =
           from.moved(8 * h_of(m) + (is_k_major ? row : 0), step_depth / 2 * q_of(m) + (is_k_major ? 0 : row));
-      const auto words = arch::load_matrices<!is_k_major>(mine.moved(first, step * step_depth).data);
+      const auto words = arch::load_matrices<!is_k_major>(mine.moved(first, step * step_depth).address());
       repeat<4>([&](int n) { take(h_of(n), q_of(n), words.values[n]); });
     } else {
       const Slice mine = from.moved(layout::g(), layout::t());
@@ -142,9 +142,14 @@ class complex_tensor_core_warp : public tensor_core_layout<Arithmetic, Rows, Col
     });
   }
 
-  SMALTI_INLINE typename layout::sums finished(int i, int j) const {
-    return {i + 2 * layout::t(), j + layout::g(),
-            [&](int r, int c) { return T(sums_[c][r / 2][r % 2], sums_[c][r / 2][2 + r % 2]); }};
+  template <class Function>
+  SMALTI_INLINE void for_each_run(Function f) const {
+    repeat<Cols / 8>([&](int c) {
+      repeat<Rows / 4>([&](int r) {
+        const T sum(sums_[c][r / 2][r % 2], sums_[c][r / 2][2 + r % 2]);
+        f(r / 2 * 8 + 2 * layout::t() + r % 2, 8 * c + layout::g(), arch::packet<T, 1>{{sum}});
+      });
+    });
   }
 
  private:
