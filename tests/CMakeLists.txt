@@ -73,8 +73,11 @@ foreach(header gtest/gtest.h smalti/host.hpp)
   target_precompile_headers(smalti_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
 endforeach()
 
-# g++ can use the toolkit's mdspan too. Without it, the tests that need it skip.
+# g++ can use the toolkit's narrow floats and mdspan too. Without them, the tests that need them skip.
 find_package(CUDAToolkit QUIET)
+if(CUDAToolkit_FOUND)
+  target_include_directories(smalti_tests SYSTEM PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${CUDAToolkit_INCLUDE_DIRS}>")
+endif()
 find_path(CCCL_INCLUDE_DIR cuda/std/mdspan HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
 set(cccl "")
 if(CCCL_INCLUDE_DIR)

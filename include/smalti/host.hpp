@@ -10,6 +10,7 @@
 #include <smalti/host/ldlt.hpp>
 #include <smalti/host/lu.hpp>
 #include <smalti/host/matrix_vector.hpp>
+#include <smalti/host/packing.hpp>
 #include <smalti/host/products.hpp>
 #include <smalti/host/qr.hpp>
 #include <smalti/host/rank_updates.hpp>

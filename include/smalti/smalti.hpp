@@ -10,6 +10,7 @@
 #include <smalti/blas/gemv.hpp>
 #include <smalti/blas/ger.hpp>
 #include <smalti/blas/nrm2.hpp>
+#include <smalti/blas/pack.hpp>
 #include <smalti/blas/reduce.hpp>
 #include <smalti/blas/rot.hpp>
 #include <smalti/blas/rotm.hpp>

@@ -18,7 +18,7 @@ struct strided_batch {
   index_t stride;
 
   SMALTI_INLINE View shape() const { return first; }
-  SMALTI_INLINE View operator[](index_t b) const { return first.with_data(first.data() + b * stride); }
+  SMALTI_INLINE View operator[](index_t b) const { return first.with_data(detail::advanced(first.data(), b * stride)); }
 
   template <unsigned Form>
   SMALTI_INLINE auto with_form() const {
@@ -52,6 +52,22 @@ struct pointer_batch {
                                                                        pointers, offset};
   }
 };
+
+/// Items whose sizes differ, for gemm from the host. Make one with `group`.
+template <class View>
+struct matrix_group {
+  using item = View;
+  static constexpr bool is_interleaved = false;
+
+  const View* views;
+  index_t count;
+};
+
+/// The `count` views of an array in host memory, which a call has read by the time it returns.
+template <class View>
+constexpr matrix_group<View> group(const View* views, index_t count) {
+  return {views, count};
+}
 
 namespace detail {
 

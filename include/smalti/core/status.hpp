@@ -10,8 +10,11 @@ enum class status_code {
   success,
   invalid_problem,     // Extents, counts or pointers that make no sense
   invalid_layout,      // Strides under which an operand overlaps itself
-  misaligned_operand,  // A pointer that is not aligned for its type
-  not_supported,       // More threads or shared memory than the executor has
+  misaligned_operand,  // A pointer that is not aligned for its type, or for the tiling that the caller pinned
+  not_supported,       // More threads or shared memory than the executor has, or a tiling that cannot run
+  null_workspace,      // The workspace has a size but no address
+  short_workspace,     // The workspace is too small for every plan
+  internal_error,      // A fault of the library
   cuda_error,          // The CUDA runtime refused
   kernel_fault,        // The simulator found a fault in the kernel
 };

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <smalti/core/form.hpp>
+#include <smalti/core/formats.hpp>
 #include <smalti/core/observer.hpp>
-#include <smalti/core/scalar.hpp>
 
 namespace smalti {
 
@@ -53,6 +53,10 @@ class matrix_view {
 
   /// The address of element (i, j). Unlike &A(i, j), the simulator does not count it as an access.
   SMALTI_INLINE constexpr T* address(int i, int j = 0) const {
+    static_assert(
+        !detail::is_sub_byte<scalar>,
+        "smalti: a 4-bit or 1-bit element has no address. Use sm::pack and sm::unpack, and for a block of the "
+        "matrix make a view that starts at a whole byte.");
     if constexpr (has_short_offsets) {
       return data_ + (i * RowStride + j * ColStride);
     } else {

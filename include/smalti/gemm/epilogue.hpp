@@ -5,6 +5,7 @@
 #pragma once
 
 #include <smalti/arch/convert.hpp>
+#include <smalti/arch/load_early.hpp>
 #include <smalti/gemm/operand.hpp>
 #include <smalti/gemm/schedule.hpp>
 
@@ -62,22 +63,23 @@ struct epilogue {
     const lines<Output> tile{whole.address(where.col, where.row * row_stride), whole.leading};
     const int rows = where.size.m - where.row;
     const int cols = where.size.n - where.col;
-    const auto for_each_inside = [&](auto write) SMALTI_INLINE_LAMBDA {
-      sums.for_each_run([&](int i, int j, const auto& run) SMALTI_INLINE_LAMBDA {
-        if (i < rows && j < cols) write(i, j, run);
-      });
-    };
-    bool is_wide = false;
-    sums.for_each_run([&](int, int, const auto& run) SMALTI_INLINE_LAMBDA { is_wide = takes_runs(tile, rows, run); });
+    const bool adds_old = reads_output();
+    bool is_wide = true;
+    sums.for_each_run([&](int i, int j, const auto& run) SMALTI_INLINE_LAMBDA {
+      // Old values are loaded far ahead of their use only if no test stands between the runs.
+      is_wide = is_wide && takes_runs(tile, rows, run) && (!adds_old || (i < rows && j < cols));
+    });
     if (!is_wide) {
-      for_each_inside([&](int i, int j, const auto& run)
-                          SMALTI_INLINE_LAMBDA { store_singly(where, tile, i, j, run); });
-    } else if (reads_output()) {
-      for_each_inside([&](int i, int j, const auto& run)
-                          SMALTI_INLINE_LAMBDA { store_run<true>(where, tile, i, j, run); });
+      sums.for_each_run([&](int i, int j, const auto& run) SMALTI_INLINE_LAMBDA {
+        if (j < cols) store_singly(where, tile, i, j, run);
+      });
+    } else if (adds_old) {
+      sums.for_each_run([&](int i, int j, const auto& run)
+                            SMALTI_INLINE_LAMBDA { store_run<true>(where, tile, i, j, run); });
     } else {
-      for_each_inside([&](int i, int j, const auto& run)
-                          SMALTI_INLINE_LAMBDA { store_run<false>(where, tile, i, j, run); });
+      sums.for_each_run([&](int i, int j, const auto& run) SMALTI_INLINE_LAMBDA {
+        if (i < rows && j < cols) store_run<false>(where, tile, i, j, run);
+      });
     }
   }
 
@@ -112,7 +114,7 @@ struct epilogue {
                                const arch::packet<Sum, Run>& run) const {
     Output* const to = tile.address(j, i);
     arch::packet<Output, Run> old{};
-    if constexpr (AddsOld) old = arch::load_packet<Run>(to);
+    if constexpr (AddsOld) old = arch::load_early<Run>(to);
     arch::store_packet(to, combined<AddsOld>(where, i, j, run, old));
   }
 
@@ -123,7 +125,7 @@ struct epilogue {
     for (int r = 0; r < Run; ++r) {
       if (i + r >= where.size.m - where.row) continue;
       Output* const to = tile.address(j, (i + r) * row_stride);
-      const auto old = reads_output() ? arch::load_packet<1>(to) : arch::packet<Output, 1>{};
+      const auto old = reads_output() ? arch::load_early<1>(to) : arch::packet<Output, 1>{};
       arch::store_packet(to, combined<true>(where, i + r, j, arch::packet<Sum, 1>{{run.values[r]}}, old));
     }
   }

@@ -35,7 +35,6 @@ struct tile_kernel {
   static constexpr int max_threads = Loop::tiling.threads;
   static constexpr int min_blocks = Loop::tiling.blocks_per_sm;
   static constexpr bool is_persistent = Loop::tiling.is_persistent;
-  static_assert(max_threads <= counters_per_tile * arch::warp_size);
 
   Task task;
 

@@ -18,8 +18,8 @@ SMALTI_INLINE void add_run(arch::packet<Sum, Run>& total, const arch::packet<Sum
 /// The columns of a matrix of partial sums are padded to this many rows, so that every run is whole and aligned.
 inline constexpr int partial_rows_multiple = 8;
 
-/// The most warps that may share a tile.
-inline constexpr int counters_per_tile = 16;
+/// The most parts that a tile may be handed over in. Each part belongs to one warp.
+inline constexpr int counters_per_tile = 32;
 
 /// A column-major matrix of sums for each split of each item.
 template <class Sum>

@@ -36,7 +36,7 @@ struct arithmetic {
   using left = Left;
   using right = Right;
   using mode = Mode;
-  using sum = sum_of<Left, Mode>;
+  using sum = sum_type<Left, Mode>;
 };
 
 /// The main loops for one arithmetic. Each has a `static constexpr gemm_tiling tiling`.

@@ -85,6 +85,10 @@ class argument_check {
     if (count_ == any_count) count_ = 1;
   }
 
+  /// For a call whose count is known, and which may have failed a check already.
+  argument_check(const char* routine, index_t count, status verdict)
+      : name_(routine), count_(count), verdict_(std::move(verdict)) {}
+
   index_t count() const { return count_; }
   const status& verdict() const { return verdict_; }
 
@@ -205,10 +209,12 @@ class argument_check {
   }
 
   void refuse(status_code code, const char* name, const std::string& complaint) {
-    if (verdict_.ok()) verdict_ = status(code, std::string(name_of(routine_)) + ": " + name + complaint + ".");
+    if (!verdict_.ok()) return;
+    verdict_ = status(code, std::string(name_ != nullptr ? name_ : name_of(routine_)) + ": " + name + complaint + ".");
   }
 
-  operation routine_;
+  operation routine_{};
+  const char* name_ = nullptr;  // Of a routine that is no `operation`
   index_t count_;
   status verdict_;
 };

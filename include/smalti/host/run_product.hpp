@@ -58,7 +58,9 @@ struct product_call {
         if (index_t{shape.rows()} * shape.cols() <= most_for_small_product)
           return run_on<lanes<small_product_plan.lanes>, small_product_plan.threads>(executor);
       }
-      if constexpr (plan_teams(work).rows == 0) {
+      // The gemm planner takes the large general products of run-time size.
+      constexpr bool is_static = Result::item::is_static && Left::item::is_static && Right::item::is_static;
+      if constexpr (plan_teams(work).rows == 0 && (Op != operation::gemm || is_static)) {
         if (takes_large_panels(work, shape.rows(), shape.cols(), planned)) return run_panels<false>(executor);
       }
       return run_panels<true>(executor);

@@ -1,0 +1,52 @@
+// Where the items of a group lie, as arrays in the workspace.
+#pragma once
+
+#include <smalti/arch/position.hpp>
+#include <smalti/gemm/operand.hpp>
+#include <smalti/gemm/schedule.hpp>
+
+namespace smalti::detail::matmul {
+
+/// The operands are numbered 0 for A, 1 for B and 2 for C.
+struct group_entry {
+  const void* data[3];
+  index_t leading[3];
+  group_item item;
+};
+
+struct group_table {
+  void* memory;  // A group_entry's bytes for each item
+  index_t count;
+
+  SMALTI_INLINE const void** pointers(int operand) const { return static_cast<const void**>(memory) + operand * count; }
+  SMALTI_INLINE index_t* leadings(int operand) const { return static_cast<index_t*>(memory) + (3 + operand) * count; }
+  SMALTI_INLINE group_item* items() const { return reinterpret_cast<group_item*>(leadings(3)); }
+
+  template <class T>
+  storage<T> storage_of(int operand) const {
+    return {nullptr, 0, 0, static_cast<T* const*>(memory) + operand * count, leadings(operand)};
+  }
+};
+
+/// The entries travel as a kernel's argument, which a CUDA graph keeps. It would not keep the source of a copy.
+template <class Entry = group_entry>
+struct table_kernel {
+  using smalti_kernel_tag = void;
+  static constexpr int capacity = 63;  // Within the 4 KB that every GPU allows
+
+  group_table table;
+  int first;
+  Entry entries[capacity];
+
+  SMALTI_INLINE void operator()() const {
+    const Entry& entry = entries[thread_index().x];
+    const int item = first + thread_index().x;
+    for (int operand = 0; operand < 3; ++operand) {
+      table.pointers(operand)[item] = entry.data[operand];
+      table.leadings(operand)[item] = entry.leading[operand];
+    }
+    table.items()[item] = entry.item;
+  }
+};
+
+}  // namespace smalti::detail::matmul
