@@ -30,6 +30,15 @@ SMALTI_INLINE bool is_aligned(const void* address) {
   return reinterpret_cast<unsigned long long>(address) % Bytes == 0;
 }
 
+/// For an address that may lie in shared memory. The compiler then knows the answer, if it is asked in that space.
+template <int Bytes>
+SMALTI_INLINE bool is_aligned_in_its_space(const void* address) {
+#ifdef __CUDA_ARCH__
+  if (__isShared(address)) return __cvta_generic_to_shared(address) % Bytes == 0;
+#endif
+  return is_aligned<Bytes>(address);
+}
+
 /// Writes Count elements in one access.
 template <int Count, class T>
 SMALTI_INLINE void store_packet(T* to, const packet<T, Count>& from, source_line where = {}) {

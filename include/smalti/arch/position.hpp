@@ -38,11 +38,15 @@ SMALTI_INLINE int thread_rank() {
   return thread.x + shape.x * (thread.y + shape.y * thread.z);
 }
 
-/// The simulator holds the launch to this size. A GPU takes it on trust.
-SMALTI_INLINE void expect_block_size([[maybe_unused]] int threads) {
-#ifndef __CUDA_ARCH__
+/// The same in a block of known size. The simulator holds the launch to it, and a GPU takes it on trust.
+SMALTI_INLINE int thread_rank_among(int threads) {
+  const int rank = thread_rank();
+#ifdef __CUDA_ARCH__
+  __builtin_assume(static_cast<unsigned>(rank) < static_cast<unsigned>(threads));
+#else
   if (block_shape().count() != threads) simulated().wrong_block_size(threads);
 #endif
+  return rank;
 }
 
 SMALTI_INLINE int lane() {

@@ -57,7 +57,8 @@ class mma_accumulator {
   template <class View>
   SMALTI_INLINE static bool has_aligned_runs(View lines) {
     if (View::static_col_stride != 1) return true;
-    return lines.row_stride() % run == 0 && arch::is_aligned<run * sizeof(typename View::scalar)>(lines.data());
+    return lines.row_stride() % run == 0 &&
+           arch::is_aligned_in_its_space<run * sizeof(typename View::scalar)>(lines.data());
   }
 
   /// Adds A B' for the rows of A and B.

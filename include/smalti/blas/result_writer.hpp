@@ -32,7 +32,8 @@ class result_writer {
     }
     const auto results = arch::converted<stored>(sums.values);
     if constexpr (Count > 1 && View::static_row_stride == 1 && View::form == form::general) {
-      if (Count <= room && arch::is_aligned<sizeof(results)>(whole_.data()) && whole_.col_stride() % Count == 0) {
+      if (Count <= room && arch::is_aligned_in_its_space<sizeof(results)>(whole_.data()) &&
+          whole_.col_stride() % Count == 0) {
         return arch::store_packet(mine_.address(down, across), results);
       }
     }

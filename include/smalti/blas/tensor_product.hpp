@@ -13,10 +13,12 @@ constexpr bool simulates_tensor_cores = false;
 constexpr bool simulates_tensor_cores = true;
 #endif
 
-/// A double step of 8 lets a lane load two elements at once. One of 4 wastes less at the end.
+/// Where the columns of B start in the same banks, a double step of 8 halves the conflicts: a lane loads two elements
+/// at once. Elsewhere a step of 4 has fewer, and wastes less at the end.
 template <class Left, class Right, class Mode, class T = typename Left::scalar>
-using atom_for = arch::mma_atom<arch::kind_of<typename Right::scalar, Mode>, arch::kind_of<T, Mode>,
-                                is_same<T, double> && Left::static_cols % 8 != 0 ? 4 : 8>;
+using atom_for =
+    arch::mma_atom<arch::kind_of<typename Right::scalar, Mode>, arch::kind_of<T, Mode>,
+                   !is_same<T, double> || (Right::static_row_stride == 1 && Right::static_col_stride % 8 == 0) ? 8 : 4>;
 
 /// Whether the tensor cores beat the CUDA cores at a product, which in double they do only on the data-centre GPUs.
 template <class Scope, class Left, class Right, class Result, class Mode>
@@ -70,7 +72,7 @@ SMALTI_INLINE void multiply_by_warps(Scope scope, T alpha, Left A, Right B, T be
                         : warp_piece{16, 16};
   const unsigned warps = static_cast<unsigned>(scope.size()) / arch::warp_size;
   const unsigned my_warp = static_cast<unsigned>(scope.rank()) / arch::warp_size;
-  if (Scope::static_size % arch::warp_size != 0 && my_warp == warps) return;
+  if (my_warp >= warps) return;
   const auto down = ceil_div<unsigned>(C.rows(), piece.rows);
   const unsigned pieces = down * ceil_div<unsigned>(C.cols(), piece.cols);
   const bool adds = alpha != T(0) && A.cols() > 0;

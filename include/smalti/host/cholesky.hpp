@@ -85,7 +85,7 @@ status potrs(Executor executor, Matrix A, Sides B) {
     check.system(matrices, "B", sides);
     if (check.ends_call()) return check.verdict();
     return detail::run_advised<operation::potrs, detail::static_sides<detail::view_for<Sides>>>(
-        executor, job(detail::potrs_call{}, detail::no_results, check.count()), detail::reads(matrices),
+        executor, job(detail::potrs_call{}, detail::no_results, check.count()), detail::reads_both_ways(matrices),
         detail::updates(sides));
   }
 }

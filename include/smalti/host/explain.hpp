@@ -50,7 +50,7 @@ inline std::string why_planned(tuning_table table, problem p, index_t count, con
   if (row.size != serving_row(table, p).size) return "it is the built-in plan, since so few products are not measured";
   if (advice.measured_size == 0) return "it is the built-in plan, since " + why_unmeasured(table, p);
   const float native_ns = measured_in(row, count).ns;
-  const float vendor_ns = count <= few_problems ? row.vendor.few_ns : row.vendor.full_ns;
+  const float vendor_ns = vendor_ns_in(row, count);
   std::string text = formatted("it was the best plan measured at size %d on %s: %.3g ns a problem", row.size,
                                table.origin.gpu, advice.is_vendor() ? vendor_ns : native_ns);
   if (advice.is_vendor()) return text + formatted(", against %.3g for native code", native_ns);

@@ -82,7 +82,7 @@ status ldlt_solve(Executor executor, Matrix A, [[maybe_unused]] Pivots pivots, S
             executor, work, detail::reads(matrices), detail::updates(sides), detail::reads(exchanges)...);
       } else {
         return detail::run_advised<operation::ldlt_solve_no_pivoting, detail::static_sides<detail::view_for<Sides>>>(
-            executor, work, detail::reads(matrices), detail::updates(sides));
+            executor, work, detail::reads_both_ways(matrices), detail::updates(sides));
       }
     };
     if constexpr (detail::is_pivoted<Pivots>) {

@@ -20,7 +20,7 @@
 
 namespace smalti::detail {
 
-template <class Batch, bool Written>
+template <class Batch, bool Written, bool BothWays = false>
 struct role {
   Batch batch;
   bool is_read;
@@ -29,6 +29,12 @@ struct role {
 template <class Batch>
 role<Batch, false> reads(Batch batch, bool is_read = true) {
   return {batch, is_read};
+}
+
+/// For a triangle that serves as its own transpose too.
+template <class Batch>
+role<Batch, false, true> reads_both_ways(Batch batch) {
+  return {batch, true};
 }
 
 template <class Batch>
@@ -50,14 +56,14 @@ status launch_blocks(Executor executor, long double blocks, const Kernel& kernel
   return launch(executor, launch_config{static_cast<int>(blocks), Kernel::max_threads, Kernel::shared_bytes}, kernel);
 }
 
-template <class Team, int Threads, staging Staged, int Position, class Batch, bool Written>
-auto make_argument(role<Batch, Written> given) {
+template <class Team, int Threads, staging Staged, int Position, class Batch, bool Written, bool BothWays>
+auto make_argument(role<Batch, Written, BothWays> given) {
   using argument = batch_argument<Position, Batch, Written>;
   using view = typename Batch::item;
   // Neighbouring teams already read neighbouring elements of an interleaved batch.
   constexpr bool may_stage = view::static_rows > 0 && view::static_cols > 0 && !Batch::is_interleaved;
   if constexpr (may_stage && is_staged(Staged, Written)) {
-    using area = staging_area<view, Threads / Team::static_size, Threads, Team::rows, Team::cols>;
+    using area = staging_area<view, Threads / Team::static_size, Threads, Team::rows, Team::cols, BothWays>;
     return staged_argument<argument, area>{{given.batch, given.is_read}};
   } else {
     return direct_argument<argument>{{given.batch, given.is_read}};
@@ -111,23 +117,18 @@ status run_scopes(Executor executor, Job work, Roles... roles) {
   return run_teams<scope, Plan.threads>(executor, work, roles...);
 }
 
-/// Runs the job with the public scope that suits an item of so many elements. Known is that count, or `dynamic`.
-template <index_t Known, class Executor, class Job, class... Roles>
-status run_by_size(Executor executor, [[maybe_unused]] index_t elements, Job work, Roles... roles) {
-  if constexpr (Known == dynamic) {
-    if (elements <= most_for_narrow_plan) return run_scopes<narrow_plan>(executor, work, roles...);
-    if (elements <= most_for_warp_plan) return run_scopes<warp_plan>(executor, work, roles...);
-    return run_scopes<block_plan>(executor, work, roles...);
-  } else {
-    return run_scopes<plan_general(Known)>(executor, work, roles...);
-  }
-}
-
-/// The same for the size of the first argument.
+/// Runs the job with the public scope that suits the size of its first argument.
 template <class Executor, class Job, class First, class... Roles>
 status run_general(Executor executor, Job work, First first, Roles... roles) {
-  const index_t elements = index_t{first.batch.shape().rows()} * first.batch.shape().cols();
-  return run_by_size<static_elements<typename decltype(First::batch)::item>>(executor, elements, work, first, roles...);
+  constexpr index_t known = static_elements<typename decltype(First::batch)::item>;
+  if constexpr (known == dynamic) {
+    const index_t elements = index_t{first.batch.shape().rows()} * first.batch.shape().cols();
+    if (elements <= most_for_narrow_plan) return run_scopes<narrow_plan>(executor, work, first, roles...);
+    if (elements <= most_for_warp_plan) return run_scopes<warp_plan>(executor, work, first, roles...);
+    return run_scopes<block_plan>(executor, work, first, roles...);
+  } else {
+    return run_scopes<plan_general(known)>(executor, work, first, roles...);
+  }
 }
 
 }  // namespace smalti::detail

@@ -21,15 +21,15 @@ SMALTI_INLINE constexpr auto column_major(View A) {
 }
 
 /// Items static-size views in shared memory, which Threads threads copy and grids of GridRows x GridCols work on.
-template <class View, int Items, int Threads, int GridRows, int GridCols>
+template <class View, int Items, int Threads, int GridRows, int GridCols, bool BothWays = false>
 class staging_area {
   using T = typename View::scalar;
   using stored = decltype(column_major(declared<View>()));
   static constexpr int rows = stored::static_rows;
   static constexpr int cols = stored::static_cols;
   static constexpr int size = rows * cols;
-  static constexpr int leading = choose_layout(rows, cols, sizeof(T), GridRows, GridCols).leading;
-  static constexpr int stride = choose_layout(rows, cols, sizeof(T), GridRows, GridCols).stride;
+  static constexpr int leading = choose_layout(rows, cols, sizeof(T), {GridRows, GridCols, BothWays}).leading;
+  static constexpr int stride = choose_layout(rows, cols, sizeof(T), {GridRows, GridCols, BothWays}).stride;
   static constexpr int piece = longest_run<T>(Items * size);
 
  public:

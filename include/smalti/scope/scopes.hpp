@@ -65,8 +65,7 @@ struct block : detail::scope_base {
   SMALTI_INLINE int size() const { return Threads == dynamic ? launched_size() : Threads; }
 
   SMALTI_INLINE int rank() const {
-    if constexpr (Threads != dynamic) detail::arch::expect_block_size(Threads);
-    return detail::arch::thread_rank();
+    return Threads == dynamic ? detail::arch::thread_rank() : detail::arch::thread_rank_among(Threads);
   }
 
   /// Waits for all members, and makes their writes visible to each other.

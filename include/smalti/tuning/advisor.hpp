@@ -29,7 +29,8 @@ namespace detail {
 /// The row whose plans serve a problem: that of the least size that holds it, unless that is half as large again.
 constexpr table_row serving_row(tuning_table table, problem p) {
   table_row best{};
-  for (int i = 0; i < table.count && is_usual(p); ++i) {
+  if (!is_usual(p)) return best;
+  for (int i = 0; i < table.count; ++i) {
     const table_row& row = table.rows[i];
     const bool serves =
         row.op == p.op && row.scalar_bytes == p.scalar_bytes && row.size >= p.rows && row.size - p.rows <= p.rows / 2;
@@ -47,10 +48,18 @@ constexpr measured_plan measured_in(const table_row& row, index_t count) {
   return count <= few_problems ? row.few : row.full;
 }
 
+constexpr float vendor_ns_in(const table_row& row, index_t count) {
+  return count <= few_problems ? row.vendor.few_ns : row.vendor.full_ns;
+}
+
+constexpr batch_plan plan_in(const table_row& row, problem p, index_t count) {
+  const batch_plan measured = measured_in(row, count).plan;
+  return measured.rows != 0 ? measured : built_in_plan(p, count);
+}
+
 /// The plan of a host call on `count` problems.
 constexpr batch_plan plan_for(tuning_table table, problem p, index_t count) {
-  const batch_plan measured = measured_in(serving_row(table, p, count), count).plan;
-  return measured.rows != 0 ? measured : built_in_plan(p, count);
+  return plan_in(serving_row(table, p, count), p, count);
 }
 
 constexpr plan with_teams(int lanes, int threads, int shared_bytes, int blocks = 1) {
@@ -85,12 +94,12 @@ constexpr plan advise_general(problem p, index_t count) {
 
 constexpr plan advise_from(tuning_table table, problem p, index_t count, libraries allowed = libraries::native) {
   const table_row row = serving_row(table, p, count);
-  const float vendor_ns = count <= few_problems ? row.vendor.few_ns : row.vendor.full_ns;
+  const float vendor_ns = vendor_ns_in(row, count);
   if (allowed == libraries::with_nvidia && row.size == p.rows && vendor_ns > 0 &&
       vendor_ns * clear_gain < measured_in(row, count).ns) {
     return {scope_kind::nvidia_block, row.vendor.threads, row.vendor.threads, 1, 1, operand_bytes(p), row.size};
   }
-  const batch_plan grid = plan_for(table, p, count);
+  const batch_plan grid = plan_in(row, p, count);
   plan advice = grid.rows != 0 ? with_teams(grid.rows * grid.cols, grid.threads, shared_bytes_of(p, grid))
                                : advise_general(p, count);
   if (row.size == p.rows || measured_in(row, count).plan.rows != 0) advice.measured_size = row.size;

@@ -77,17 +77,9 @@ constexpr batch_plan built_in_plan(problem p, index_t count) {
   if (is_within(p.op, operation::gemm, operation::her2k)) return plan_teams(product_of(p), count);
   if (is_within(p.op, operation::eig2, operation::closest_rotation)) return sm90::tiny_plan;
   if (p.op == operation::ormqr) return plan_qr({method::householder, p.rows, p.sides, 0, p.scalar_bytes});
+  if (p.op == operation::potrs) return plan_two_substitutions(workload_of(p, method::substitution));
   if (p.op >= operation::potrf) return plan_factorisation(p);
   return p.op >= operation::trsv ? plan_substitution(workload_of(p, method::substitution)) : batch_plan{};
-}
-
-/// The plan, or one on a larger grid if the problem needs it. No plan means that it fits none.
-constexpr batch_plan fitted_to(problem p, batch_plan plan) {
-  const phases held = phases_of(p);
-  for (int i = 0; i < held.count && plan.rows != 0 && !works_in_crews(p.op); ++i) plan = fitted(plan, held.work[i]);
-  const int members = plan.rows * plan.cols;
-  if (members > arch::warp_size) plan.threads = members;
-  return plan;
 }
 
 /// The public scope of a general kernel, and its block, for a first operand of so many elements.

@@ -12,6 +12,7 @@ namespace smalti::detail {
 struct operand_shape {
   int rows = 0, cols = 0, element_bytes = 0;
   bool is_written = false;
+  bool is_read_both_ways = false;
 };
 
 /// Those that a routine does not take are empty.
@@ -26,6 +27,7 @@ constexpr operand_shapes operands_of(problem p) {
   const auto out = [&](int rows, int cols) { return operand_shape{rows, cols, p.scalar_bytes, true}; };
   const auto integers = [](int count, bool is_written) { return operand_shape{count, 1, sizeof(int), is_written}; };
   const operand_shape values{steps, 1, p.scalar_bytes / (p.is_complex ? 2 : 1), true};
+  const operand_shape factor{m, n, p.scalar_bytes, false, true};
   // clang-format off
   switch (p.op) {
     case op::axpy: case op::axpby: case op::copy: case op::transform:
@@ -41,8 +43,8 @@ constexpr operand_shapes operands_of(problem p) {
     case op::syr: case op::her:                                         return {{out(m, n), in(m, 1)}};
     case op::syrk: case op::herk:                                       return {{in(m, n), out(m, m)}};
     case op::syr2k: case op::her2k:                                     return {{in(m, n), in(m, n), out(m, m)}};
-    case op::trmv: case op::trsv: case op::trsm: case op::trmm:
-    case op::potrs: case op::ldlt_solve_no_pivoting:                    return {{in(m, n), out(m, k)}};
+    case op::trmv: case op::trsv: case op::trsm: case op::trmm:         return {{in(m, n), out(m, k)}};
+    case op::potrs: case op::ldlt_solve_no_pivoting:                    return {{factor, out(m, k)}};
     case op::getrs: case op::ldlt_solve:                                return {{in(m, n), integers(m, false), out(m, k)}};
     case op::ormqr:                                                     return {{in(m, n), in(steps, 1), out(m, k)}};
     case op::posv: case op::cholesky_update: case op::cholesky_downdate: return {{out(m, n), out(m, k)}};
@@ -95,7 +97,8 @@ constexpr int shared_bytes_of(problem p, batch_plan plan) {
   for (const operand_shape X : operands.each) {
     if (!is_staged(plan.staged, X.is_written) || X.rows <= 0 || X.cols <= 0) continue;
     if (index_t{X.rows} * X.cols > default_shared_bytes) return relays;
-    const staging_layout layout = choose_layout(X.rows, X.cols, X.element_bytes, plan.rows, plan.cols);
+    const staging_layout layout =
+        choose_layout(X.rows, X.cols, X.element_bytes, {plan.rows, plan.cols, X.is_read_both_ways});
     bytes += layout.bytes(plan.threads / (plan.rows * plan.cols), X.element_bytes);
   }
   return bytes <= default_shared_bytes ? bytes : relays;

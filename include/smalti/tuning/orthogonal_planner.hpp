@@ -23,7 +23,10 @@ constexpr workload as_tall(workload work) {
 }
 
 constexpr batch_plan plan_qr(workload work) { return plan_by_area(work, sm90::qr_f32, sm90::qr_f64); }
-constexpr batch_plan plan_least_squares(workload work) { return plan_qr(as_tall(work)); }
+
+constexpr batch_plan plan_least_squares(workload work) {
+  return plan_by_area(as_tall(work), sm90::least_squares_f32, sm90::least_squares_f64);
+}
 
 /// The plan with enough members for a phase of another kind too.
 constexpr batch_plan with_phase(batch_plan plan, workload work, method kind) {

@@ -18,35 +18,45 @@ struct staging_layout {
   }
 };
 
-/// The most accesses that meet in one bank when every grid of a warp reads the first slot of its own item.
-SMALTI_HOST_DEVICE constexpr int bank_conflicts(staging_layout at, int element_bytes, int grid_rows, int grid_cols) {
+/// Who reads an item: a grid, which goes down its columns, and perhaps along its rows too.
+struct staging_readers {
+  int rows, cols;
+  bool goes_both_ways = false;
+};
+
+/// The most accesses that meet in one bank when every grid of a warp reads the first slot of its own item, whose rows
+/// lie `down` apart and whose columns lie `across` apart.
+SMALTI_HOST_DEVICE constexpr int bank_conflicts(int down, int across, int stride, int element_bytes,
+                                                staging_readers grid) {
   const int banks = 128 / element_bytes;  // Wide elements are served in as many passes, each for part of the warp.
   int hits[32] = {};
   int worst = 0;
   for (int lane = 0; lane < banks; ++lane) {
     const int offset =
-        lane % grid_rows + lane / grid_rows % grid_cols * at.leading + lane / (grid_rows * grid_cols) * at.stride;
+        lane % grid.rows * down + lane / grid.rows % grid.cols * across + lane / (grid.rows * grid.cols) * stride;
     worst = max(worst, ++hits[offset % banks]);
   }
   return worst;
 }
 
+SMALTI_HOST_DEVICE constexpr int bank_conflicts(staging_layout at, int element_bytes, staging_readers grid) {
+  return bank_conflicts(1, at.leading, at.stride, element_bytes, grid) +
+         (grid.goes_both_ways ? bank_conflicts(at.leading, 1, at.stride, element_bytes, grid) : 0);
+}
+
 /// The least padding with the fewest conflicts. It comes in whole 16-byte pieces, and only where it splits none.
-SMALTI_HOST_DEVICE constexpr staging_layout choose_layout(int rows, int cols, int element_bytes, int grid_rows,
-                                                          int grid_cols) {
+SMALTI_HOST_DEVICE constexpr staging_layout choose_layout(int rows, int cols, int element_bytes, staging_readers grid) {
   const int piece = arch::widest_access / element_bytes;
-  const int column_pads = rows % piece == 0 && cols > 1 && grid_cols > 1 ? 4 : 0;
+  if (rows * element_bytes < 128) grid.goes_both_ways = false;  // Short columns copy faster as one stretch.
+  const int column_pads = rows % piece == 0 && cols > 1 && (grid.cols > 1 || grid.goes_both_ways) ? 4 : 0;
   const bool is_tiny = rows * cols * element_bytes <= 64;  // Then padding would split every other sector.
   const int item_pads = rows * cols % piece == 0 && !is_tiny ? 7 : 0;
-  if (cols == 1) grid_cols = 1;
+  if (cols == 1) grid.cols = 1;
   staging_layout best{rows, rows * cols};
   for (int c = 0; c <= column_pads && c * piece * 4 <= rows; ++c) {
     for (int i = 0; i <= item_pads; ++i) {
       const staging_layout other{rows + c * piece, (rows + c * piece) * cols + i * piece};
-      if (bank_conflicts(other, element_bytes, grid_rows, grid_cols) <
-          bank_conflicts(best, element_bytes, grid_rows, grid_cols)) {
-        best = other;
-      }
+      if (bank_conflicts(other, element_bytes, grid) < bank_conflicts(best, element_bytes, grid)) best = other;
     }
   }
   return best;

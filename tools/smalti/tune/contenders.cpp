@@ -92,10 +92,20 @@ std::vector<batch_plan> neighbours_of(const cell& where) {
           with_members(where, usual, members * 4)};
 }
 
+/// The plan, or one on a larger grid if the problem needs it. No plan means that it fits none.
+batch_plan fitted_to(smalti::problem p, batch_plan plan) {
+  const lib::phases held = lib::phases_of(p);
+  for (int i = 0; i < held.count && plan.rows != 0 && !lib::works_in_crews(p.op); ++i) {
+    plan = lib::fitted(plan, held.work[i]);
+  }
+  if (plan.rows * plan.cols > warp) plan.threads = plan.rows * plan.cols;
+  return plan;
+}
+
 /// The nearest plan that the cell can run as written, or none.
 batch_plan made_legal(const cell& where, batch_plan plan) {
   const smalti::problem p = where.problem();
-  plan = lib::fitted_to(p, plan);
+  plan = fitted_to(p, plan);
   if (plan.rows == 0) return plan;
   if (lib::relays_clash(p.op, plan)) plan.relays = relaying::none;
   batch_plan direct = plan;

@@ -60,6 +60,25 @@ inline constexpr measured<batch_plan> substitution_f64[] = {
     {48, {32, 1, 64, staged}},
     {128, {32, 1, 128, direct}},
 };
+
+// For a solve with a triangle and then with its transpose, from 25 on.
+inline constexpr measured<batch_plan> two_substitutions_f64[] = {
+    {32, {32, 1, 128, staged}},
+    {64, {32, 1, 32, staged}},
+};
+
+// For as many right-hand sides as rows, from 38 on.
+
+inline constexpr measured<batch_plan> many_sides_f32[] = {
+    {64, {8, 8, 64, staged}},
+    {96, {16, 16, 256, inputs}},
+    {128, {16, 8, 128, direct, 1}},
+};
+
+inline constexpr measured<batch_plan> many_sides_f64[] = {
+    {64, {8, 8, 64, inputs}},
+    {128, {16, 8, 128, direct, 1}},
+};
 // clang-format on
 
 }  // namespace sm90
@@ -74,13 +93,22 @@ constexpr batch_plan plan_rows(index_t elements, int scalar_bytes) {
   return measured_for({method::substitution, side, side, 1, scalar_bytes}, sm90::gemv_f32, sm90::gemv_f64);
 }
 
-/// For a substitution. More right-hand sides get more members, up to a warp.
+/// For a substitution. More right-hand sides get more members: up to a warp, until the problem is large both ways.
 constexpr batch_plan plan_substitution(workload work) {
   if (!is_bounded(work)) return {};
+  if (min(work.rows, work.sides) > 37) {
+    const batch_plan plan = measured_for(work, sm90::many_sides_f32, sm90::many_sides_f64);
+    return fits(work, {plan.rows, plan.cols}, most_operand_registers) ? plan : fitted(plan, work);
+  }
   const batch_plan plan = measured_for(work, sm90::substitution_f32, sm90::substitution_f64);
   if (work.sides <= 1) return fitted(plan, work);
   const int members = min(plan.rows * square_grid(floor_power_of_two(work.sides)).cols, int{arch::warp_size});
   return fitted(widened(plan, grid_for(work, members)), work);
+}
+
+constexpr batch_plan plan_two_substitutions(workload work) {
+  const bool is_measured = work.scalar_bytes == 8 && work.sides == 1 && work.rows > 24 && work.rows <= 64;
+  return is_measured ? look_up(sm90::two_substitutions_f64, work.rows).plan : plan_substitution(work);
 }
 
 }  // namespace smalti::detail

@@ -20,11 +20,37 @@ inline constexpr measured<batch_plan> qr_f32[] = {
 inline constexpr measured<batch_plan> qr_f64[] = {
     {4, {1, 1, 64, staged}},
     {8, {2, 1, 64, staged}},
+    {16, {4, 1, 32, staged}},
     {18, {4, 2, 64, staged}},
     {24, {4, 4, 64, staged}},
-    {32, {4, 4, 64, direct, 1}},
+    {32, {4, 4, 32, staged, 1}},
     {48, {8, 4, 64, direct, 1}},
     {64, {8, 8, 64, direct, 1}},
+    {128, {16, 16, 256, direct, 1}},
+};
+
+// gels reads the factors again, so staging pays up to a larger size.
+
+inline constexpr measured<batch_plan> least_squares_f32[] = {
+    {4, {1, 1, 64, staged}},
+    {8, {2, 1, 64, staged}},
+    {16, {2, 2, 64, staged}},
+    {24, {2, 2, 32, staged}},
+    {32, {4, 2, 32, staged, 1}},
+    {48, {4, 4, 32, staged, 1}},
+    {64, {8, 4, 64, direct, 1}},
+    {96, {8, 8, 64, direct, 1}},
+    {128, {16, 8, 128, direct, 1}},
+};
+
+inline constexpr measured<batch_plan> least_squares_f64[] = {
+    {4, {1, 1, 64, staged}},
+    {8, {2, 1, 64, staged}},
+    {16, {4, 1, 32, staged}},
+    {24, {4, 2, 32, staged, 1}},
+    {32, {4, 4, 32, staged, 1}},
+    {48, {8, 4, 32, staged, 1}},
+    {64, {8, 8, 64, staged, 1}},
     {128, {16, 16, 256, direct, 1}},
 };
 
