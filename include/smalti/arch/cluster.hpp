@@ -1,4 +1,4 @@
-// Hopper's groupings of threads: clusters of blocks, warpgroups, and kernels that overlap in a stream.
+// Hopper's groupings of threads: clusters of blocks, and warpgroups.
 //
 // The simulator has no model of these, nor of mbarrier.hpp, tma.hpp and wgmma.hpp. Only nvcc sees them, and only code
 // under `if constexpr (arch::has_hopper)` may call them.
@@ -28,8 +28,11 @@ SMALTI_DEVICE_INLINE shared_address to_shared_address(const void* pointer) {
   return static_cast<shared_address>(__cvta_generic_to_shared(pointer));
 }
 
-/// The warp's number in its block. The shuffle tells the compiler that all lanes agree, so it uses uniform registers.
-SMALTI_DEVICE_INLINE int uniform_warp_rank() { return __shfl_sync(full_mask, threadIdx.x / warp_size, 0); }
+/// A value on which a whole warp agrees. The compiler then keeps it in a uniform register, and never works it out anew.
+template <class T>
+SMALTI_DEVICE_INLINE T uniform(T value) {
+  return __shfl_sync(full_mask, value, 0);
+}
 
 /// True in one lane of a converged warp, and always the same one.
 SMALTI_DEVICE_INLINE bool is_elected() {
@@ -52,12 +55,6 @@ template <int Count>
 SMALTI_DEVICE_INLINE void grow_registers() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Count));
 }
-
-/// A kernel that was launched to overlap its predecessor calls this before it touches global memory.
-SMALTI_DEVICE_INLINE void wait_for_previous_kernel() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
-
-/// Lets such a successor start. Its wait still lasts until this kernel has ended.
-SMALTI_DEVICE_INLINE void admit_next_kernel() { asm volatile("griddepcontrol.launch_dependents;"); }
 
 #endif
 

@@ -51,6 +51,13 @@ SMALTI_DEVICE_INLINE void multicast_box(shared_address to, const tensor_map& map
       : "memory");
 }
 
+/// Starts bringing a box into the L2 cache.
+SMALTI_DEVICE_INLINE void prefetch_box(const tensor_map& map, box_corner from) {
+  asm volatile("cp.async.bulk.prefetch.tensor.3d.L2.global [%0, {%1, %2, %3}];"
+               :
+               : "l"(&map), "r"(from.inner), "r"(from.line), "r"(from.item));
+}
+
 /// Each thread that has written a part of a box calls this, and then meets the thread that stores it at a barrier.
 SMALTI_DEVICE_INLINE void publish_box() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 

@@ -1,9 +1,10 @@
 // Copies a factor of any layout and alignment into aligned lines.
 //
-// Each thread gathers 16 bytes of a line, element by element, and writes them at once. Neighbouring threads read
-// neighbouring elements, so the L1 cache does the transposing and realigning, and no shared memory is needed.
+// A block takes a tile of 16 packets of 64 lines. Its threads gather the packets element by element, with neighbouring
+// lanes on neighbouring elements, and trade them in shared memory so that they write whole lines of the cache.
 #pragma once
 
+#include <smalti/arch/barrier.hpp>
 #include <smalti/arch/copy.hpp>
 #include <smalti/arch/math.hpp>
 #include <smalti/arch/position.hpp>
@@ -18,40 +19,31 @@ struct no_recoding {};
 template <class T, class Recoding = no_recoding>
 struct repack_kernel {
   using smalti_kernel_tag = void;
-  static constexpr int max_threads = 256;
-  static constexpr int shared_bytes = 0;
+  static constexpr int side = 16;   // The threads form a square.
+  static constexpr int rounds = 4;  // A thread's packets, `side` lines apart, whose loads are all in flight at once
+  static constexpr int tile_lines = rounds * side;
+  static constexpr int max_threads = side * side;
+  static constexpr int shared_bytes = tile_lines * (side + 1) * arch::widest_access;
 
   repacking<T> copy;
 
-  int blocks() const { return blocks_along() * blocks_across() * copy.items; }
+  int blocks() const { return tiles_along() * tiles_across() * copy.items; }
 
   SMALTI_INLINE void operator()() const {
-    const seat mine = find_seat();
-    if (mine.line >= copy.line_count || mine.packet >= packets()) return;
-    const index_t first = index_t{mine.packet} * per_packet;
-    const int count = static_cast<int>(min<index_t>(copy.length - first, per_packet));
-    const bool is_scattered = copy.from.pointers != nullptr;
-    const T* const data = is_scattered ? copy.from.pointers[mine.item] : copy.from.data;
-    const index_t start = (is_scattered ? 1 : mine.item) * copy.from.item_stride + first * copy.step;
-    T* const to = advanced(copy.to.data, mine.item * copy.to.item_stride) + index_t{mine.packet} * units * expansion;
-
-    const auto copy_lines = [&](auto lines_at_once, index_t line, auto gather) SMALTI_INLINE_LAMBDA {
-      source sources[lines_at_once.value];
-      repeat<lines_at_once.value>(
-          [&](int r) { sources[r] = gather(start + (line + r * spacing) * copy.from.leading); });
-      repeat<lines_at_once.value>(
-          [&](int r) { write(advanced(to, (line + r * spacing) * copy.to.leading), sources[r]); });
-    };
-    if (count < per_packet || mine.line + block_lines - spacing >= copy.line_count || !has_whole_bytes(start)) {
-      SMALTI_NO_UNROLL
-      for (index_t line = mine.line; line < min<index_t>(mine.line + block_lines, copy.line_count); line += spacing) {
-        copy_lines(constant<1>{}, line, [&](index_t at) { return padded(data, at, count); });
-      }
-    } else if (copy.step == 1) {  // Its addresses are constants apart.
-      copy_lines(constant<rounds>{}, mine.line, [&](index_t at) { return whole(advanced(data, at), 1); });
-    } else if constexpr (!is_sub_byte<T>) {
-      copy_lines(constant<rounds>{}, mine.line, [&](index_t at) { return whole(data + at, copy.step); });
-    }
+    const bool transposes = max(copy.from.leading, -copy.from.leading) < max(copy.step, -copy.step);
+    const tile mine = find_tile(transposes);
+    const int fast = thread_index().x % side;
+    const int slow = thread_index().x / side;
+    gather(mine, transposes ? fast : slow, transposes ? slow : fast);
+    arch::block_barrier();
+    if (mine.first_packet + fast >= packets()) return;
+    const lines<T> to{advanced(copy.to.data, mine.item * copy.to.item_stride), copy.to.leading};
+    repeat<rounds>([&](int r) {
+      const int line = slow + r * side;
+      if (line >= mine.lines) return;
+      write(to.address(mine.first_line + line, index_t{mine.first_packet + fast} * per_packet * expansion),
+            arch::load_packet<units>(slot(line, fast)));
+    });
   }
 
  private:
@@ -60,37 +52,55 @@ struct repack_kernel {
   static constexpr int per_packet = 8 * arch::widest_access / (bits_of<T> * expansion);  // In elements of the source
   using source = arch::packet<T, units>;
 
-  // A block writes 16 packets of each of 64 lines. A thread has one packet in every 16th line, all in flight at once.
-  static constexpr int block_packets = 16;
-  static constexpr int spacing = max_threads / block_packets;
-  static constexpr int rounds = 4;
-  static constexpr int block_lines = rounds * spacing;
-
-  struct seat {
-    int item, packet;
-    index_t line;
+  struct tile {
+    int item, first_packet, first_line, lines;
   };
 
   SMALTI_INLINE int packets() const { return static_cast<int>(bytes_of<T>(copy.to.leading) / arch::widest_access); }
-  SMALTI_INLINE int blocks_along() const { return ceil_div(packets(), block_packets); }
-  SMALTI_INLINE int blocks_across() const { return ceil_div<unsigned>(copy.line_count, block_lines); }
+  SMALTI_INLINE int tiles_along() const { return ceil_div(packets(), side); }
+  SMALTI_INLINE int tiles_across() const { return ceil_div<unsigned>(copy.line_count, tile_lines); }
 
-  /// Neighbouring blocks, and neighbouring lanes, are neighbours in the source. In a transpose, pairs of lanes still
-  /// write whole sectors of the cache.
-  SMALTI_INLINE seat find_seat() const {
-    const bool transposes = max(copy.from.leading, -copy.from.leading) < max(copy.step, -copy.step);
-    const unsigned fast = transposes ? blocks_across() : blocks_along();
-    const unsigned slow = transposes ? blocks_along() : blocks_across();
+  /// The odd pitch avoids bank conflicts either way.
+  SMALTI_INLINE static T* slot(int line, int packet) {
+    return shared_memory<T>() + (line * (side + 1) + packet) * units;
+  }
+
+  /// Blocks that run together are neighbours in the source.
+  SMALTI_INLINE tile find_tile(bool transposes) const {
+    const unsigned inner = transposes ? tiles_across() : tiles_along();
+    const unsigned outer = transposes ? tiles_along() : tiles_across();
     const unsigned block = block_index().x;
-    const int item = static_cast<int>(block / fast / slow);
-    const int inner = static_cast<int>(block % fast);
-    const int outer = static_cast<int>(block / fast % slow);
-    const int thread = thread_index().x;
-    if (!transposes) {
-      return {item, inner * block_packets + thread % block_packets, outer * block_lines + thread / block_packets};
+    const int fast = static_cast<int>(block % inner);
+    const int slow = static_cast<int>(block / inner % outer);
+    const int first_line = (transposes ? fast : slow) * tile_lines;
+    return {static_cast<int>(block / inner / outer), (transposes ? slow : fast) * side, first_line,
+            min(tile_lines, copy.line_count - first_line)};
+  }
+
+  /// Fills one slot of every 16th line of the tile, from `line` on.
+  SMALTI_INLINE void gather(const tile& mine, int line, int packet) const {
+    const index_t first = index_t{mine.first_packet + packet} * per_packet;
+    const int count = static_cast<int>(min<index_t>(copy.length - first, per_packet));
+    const bool is_scattered = copy.from.pointers != nullptr;
+    const T* const data = is_scattered ? copy.from.pointers[mine.item] : copy.from.data;
+    const index_t start = (is_scattered ? 1 : mine.item) * copy.from.item_stride + mine.first_line * copy.from.leading +
+                          first * copy.step;
+
+    if (count < per_packet || !has_whole_bytes(start)) {
+      SMALTI_NO_UNROLL
+      for (; line < mine.lines; line += side) {
+        arch::store_packet(slot(line, packet), padded(data, start + line * copy.from.leading, count));
+      }
+      return;
     }
-    return {item, outer * block_packets + thread / (2 * spacing) * 2 + thread % 2,
-            inner * block_lines + thread / 2 % spacing};
+    const auto gather_whole = [&](index_t step) SMALTI_INLINE_LAMBDA {
+      source sources[rounds];
+      repeat<rounds>([&](int r) {  // Reading the last line again is cheaper than a branch.
+        sources[r] = whole(advanced(data, start + min(line + r * side, mine.lines - 1) * copy.from.leading), step);
+      });
+      repeat<rounds>([&](int r) { arch::store_packet(slot(line + r * side, packet), sources[r]); });
+    };
+    is_sub_byte<T> || copy.step == 1 ? gather_whole(1) : gather_whole(copy.step);  // A constant step saves addresses.
   }
 
   /// Whether packed elements can be copied a byte at a time.

@@ -7,6 +7,7 @@
 #if defined(__CUDACC__) && !defined(SMALTI_NO_TENSOR_CORES)
 
 #include <smalti/gemm/hopper/kernel.hpp>
+#include <smalti/host/overlapping_launch.hpp>
 #include <smalti/host/tensor_map.hpp>
 
 namespace smalti::detail::matmul {
@@ -30,46 +31,51 @@ template <class Shape, class Factor>
 status describe(boxed_factor& boxed, const Factor& factor, int extent, int tile_lines, int sharers,
                 const tile_schedule& work) {
   using element = typename Factor::element;
-  const int share = tile_lines / sharers;
   boxed.is_k_major = Factor::is_k_major;
   boxed.is_shared = sharers > 1;
-  boxed.box_lines = Factor::is_k_major ? share : min(share, arch::slab_lines);
+  // The TMA is slow to make zeros, and lines past the edge feed only sums that nobody wants.
+  const int lines = Factor::is_k_major && sharers == 1 ? min(tile_lines, extent) : tile_lines;
+  boxed.stage_bytes = lines * arch::line_bytes;
   boxed.item_step = factor.item_stride != 0 ? 1 : 0;
 
   // A recoding moves elements about within 16 bytes.
   index_t k_bytes = bytes_of<element>(work.size.k) * Shape::expansion;
   if (Shape::expansion > 1) k_bytes = round_up<index_t>(k_bytes, arch::widest_access);
   const index_t k = k_bytes / index_t{sizeof(element)};
-  return encode(boxed.map,
-                {factor.data, sizeof(element), Factor::is_k_major ? k : extent, Factor::is_k_major ? extent : k,
-                 boxed.item_step == 0 ? 1 : work.items, bytes_of<element>(factor.leading),
-                 bytes_of<element>(factor.item_stride), is_same<element, float>},
-                boxed.box_lines);
+  const tensor_layout tensor{factor.data,
+                             sizeof(element),
+                             Factor::is_k_major ? k : extent,
+                             Factor::is_k_major ? extent : k,
+                             factor.item_stride == 0 ? 1 : work.items,
+                             bytes_of<element>(factor.leading),
+                             bytes_of<element>(factor.item_stride),
+                             is_same<element, float>};
+  return encode(boxed.map, tensor, Factor::is_k_major ? lines / sharers : arch::slab_lines);
 }
 
-/// Describes C, if the TMA can write it. Otherwise the epilogue stores it directly.
+/// Describes C, if the TMA can reach it and has a use.
 template <class Shape, class Epilogue>
 status describe(boxed_output& boxed, const Epilogue& out, const tile_schedule& work) {
   constexpr index_t bytes = sizeof(typename Epilogue::output);
   const auto is_stride = [](index_t stride) {
     return stride >= 0 && stride < (index_t{1} << 40) / bytes && stride * bytes % arch::tensor_alignment == 0;
   };
-  boxed.is_usable = fills_boxes<Shape, typename Epilogue::output> && !out.reads_output() && work.splits.value() == 1 &&
-                    out.C.pointers == nullptr && out.row_stride == 1 &&
-                    arch::is_aligned<arch::tensor_alignment>(out.C.data) && is_stride(out.C.leading) &&
-                    is_stride(out.C.item_stride) && is_stride(work.size.m);
-  if (!boxed.is_usable) return {};
-  return encode(
-      boxed.map,
-      {out.C.data, bytes, work.size.m, work.size.n, work.items, out.C.leading * bytes, out.C.item_stride * bytes},
-      Shape::warp_cols);
+  const bool is_reachable = out.C.pointers == nullptr && out.row_stride == 1 &&
+                            arch::is_aligned<arch::tensor_alignment>(out.C.data) && is_stride(out.C.leading) &&
+                            is_stride(out.C.item_stride) && is_stride(work.size.m);
+  if (!fills_boxes<Shape, typename Epilogue::output> || !is_reachable || work.splits.value() > 1) return {};
+  boxed.is_prefetched = out.reads_output();
+  boxed.is_written = !out.reads_output();
+  const tensor_layout tensor{
+      out.C.data, bytes, work.size.m, work.size.n, work.items, out.C.leading * bytes, out.C.item_stride * bytes};
+  return encode(boxed.map, tensor, Shape::warp_cols);
 }
 
 /// The kernel may start before its predecessor in the stream has ended, and waits for that itself.
 inline status launch_in_clusters(device gpu, const gemm_tiling& tiling, int blocks, const void* entry, void* body) {
   cudaLaunchAttribute attributes[2] = {};
   attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  attributes[0].val.programmaticStreamSerializationAllowed = SMALTI_X_PDL;
+  attributes[0].val.programmaticStreamSerializationAllowed = 1;
   attributes[1].id = cudaLaunchAttributeClusterDimension;
   attributes[1].val.clusterDim = {static_cast<unsigned>(tiling.cluster_rows * tiling.cluster_cols), 1, 1};
   const cudaLaunchConfig_t config{dim3(blocks), dim3(tiling.threads), static_cast<std::size_t>(tiling.shared_bytes),
@@ -95,7 +101,7 @@ struct launcher<hopper::loop<Arithmetic, Configuration>> {
   static status repack(Executor executor, const repacking<T>& copy) {
     using recoding = conditional<is_int4<T>, hopper::widening<is_same<T, int4>>, hopper::complementing>;
     const repack_kernel<T, conditional<shape::expansion == 1, no_recoding, recoding>> kernel{copy};
-    return launch(executor, {kernel.blocks(), kernel.max_threads}, kernel);
+    return launch_overlapping(executor, kernel.blocks(), kernel);
   }
 
   template <class Task>

@@ -6,12 +6,6 @@
 #include <smalti/arch/tma.hpp>
 #include <smalti/host/device.hpp>
 
-#ifndef SMALTI_X_PROMOTION
-#define SMALTI_X_PROMOTION CU_TENSOR_MAP_L2_PROMOTION_L2_128B
-#endif
-#ifndef SMALTI_X_PDL
-#define SMALTI_X_PDL 1
-#endif
 namespace smalti::detail {
 
 /// Lines of adjacent elements. The address and both strides are multiples of arch::tensor_alignment.
@@ -52,7 +46,7 @@ inline status encode(arch::tensor_map& map, const tensor_layout& tensor, int box
   CUtensorMap encoded;
   const CUresult result = tensor_map_encoder()(&encoded, type, 3, const_cast<void*>(tensor.data), extents, strides, box,
                                                steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-                                               SMALTI_X_PROMOTION, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+                                               CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   if (result != CUDA_SUCCESS) {
     return {status_code::cuda_error,
             "gemm: the driver refused a tensor map, with error " + std::to_string(result) + "."};

@@ -30,8 +30,8 @@ class consumer {
   SMALTI_DEVICE_INLINE consumer(const ring<Shape>& stages, int warp) : stages_(stages), warp_(warp) {}
 
   SMALTI_DEVICE_INLINE warp_sums<Shape> multiply(const boxed_factor& A, const boxed_factor& B, const piece& where) {
-    const int steps = tile_schedule::parts(where.last_k - where.first_k, Shape::depth);
-    unsigned words[word_count];
+    const int steps = Shape::steps_of(where);
+    word words[word_count];
     if constexpr (Shape::promotes_sums) {
       sum_with_promotion(words, steps);
     } else if constexpr (!Shape::reads_mn_major) {
@@ -51,14 +51,15 @@ class consumer {
   }
 
  private:
+  using word = arch::wgmma_word<typename Shape::sum>;
   static constexpr int word_count = warp_sums<Shape>::word_count;
 
   /// Starts the product of the current stage, for the rows from `first_row` on.
   template <bool AKMajor, bool BKMajor, int Words>
-  SMALTI_DEVICE_INLINE void start_stage(unsigned (&words)[Words], int first_row, bool adds) const {
+  SMALTI_DEVICE_INLINE void start_stage(word (&words)[Words], int first_row, bool adds) const {
     const int first_col = warp_ / 4 * arch::wgmma_rows;
-    const arch::wgmma_operand<AKMajor> a{stages_.tile_of_a() + first_row * arch::line_bytes};
-    const arch::wgmma_operand<BKMajor> b{stages_.tile_of_b() + first_col * arch::line_bytes};
+    const arch::wgmma_operand<AKMajor> a{stages_.address() + first_row * arch::line_bytes};
+    const arch::wgmma_operand<BKMajor> b{stages_.address() + Shape::a_bytes + first_col * arch::line_bytes};
     arch::begin_wgmmas();
     SMALTI_UNROLL
     for (int n = 0; n < arch::line_bytes / arch::wgmma_depth_bytes; ++n) {
@@ -69,7 +70,7 @@ class consumer {
 
   /// Each stage starts before the last one ends, so the tensor cores never rest.
   template <bool AKMajor, bool BKMajor>
-  SMALTI_DEVICE_INLINE void sum(unsigned (&words)[word_count], int steps) {
+  SMALTI_DEVICE_INLINE void sum(word (&words)[word_count], int steps) {
     int previous = 0;
     int step = 0;
     SMALTI_NO_UNROLL
@@ -87,10 +88,10 @@ class consumer {
 
   /// There are registers for the fresh sums of only 128 rows at a time. While one warpgroup adds them up, the other has
   /// the tensor cores.
-  SMALTI_DEVICE_INLINE void sum_with_promotion(unsigned (&words)[word_count], int steps) {
+  SMALTI_DEVICE_INLINE void sum_with_promotion(word (&words)[word_count], int steps) {
     constexpr int part_rows = min(Shape::rows, 128);
     constexpr int parts = Shape::rows / part_rows;
-    unsigned fresh[word_count / parts];
+    word fresh[word_count / parts];
     repeat<word_count>([&](int w) { words[w] = 0; });
     SMALTI_NO_UNROLL
     for (int step = 0; step < steps; ++step, stages_.advance()) {
@@ -100,10 +101,7 @@ class consumer {
         start_stage<true, true>(fresh, part * part_rows, false);
         arch::wait_for_sums(fresh);
         if (part == parts - 1) stages_.release(stages_.stage());
-        repeat<word_count / parts>([&](int w) {
-          unsigned& total = words[part * (word_count / parts) + w];
-          total = arch::bit_cast<unsigned>(arch::bit_cast<float>(total) + arch::bit_cast<float>(fresh[w]));
-        });
+        repeat<word_count / parts>([&](int w) { words[part * (word_count / parts) + w] += fresh[w]; });
       }
     }
   }

@@ -36,33 +36,46 @@ struct loop {
 
 template <int Rows, int Cols, int Stages, int ClusterRows = 1, int ClusterCols = 1>
 struct tile {
+  static_assert((ClusterCols == 1 || Rows % 128 == 0) && (ClusterRows == 1 || Cols % 128 == 0),
+                "Half a tile is whole slabs.");
   static constexpr int rows = Rows, cols = Cols, stages = Stages;
   static constexpr int cluster_rows = ClusterRows, cluster_cols = ClusterCols;
 };
 
 struct large_pair : tile<256, 128, 4, 1, 2> {
   static constexpr const char* name = "hopper_256x128_pair";
-  static constexpr float teraflops = 780, piece_ns = 2000;
+  static constexpr float teraflops = 820, piece_ns = 1200;
 };
 
 struct large : tile<256, 128, 4> {
   static constexpr const char* name = "hopper_256x128";
-  static constexpr float teraflops = 740, piece_ns = 2000;
+  static constexpr float teraflops = 790, piece_ns = 1200;
+};
+
+/// For sizes whose last wave of large tiles would leave many multiprocessors idle.
+struct three_quarters_pair : tile<192, 128, 4, 2, 1> {
+  static constexpr const char* name = "hopper_192x128_pair";
+  static constexpr float teraflops = 790, piece_ns = 1000;
+};
+
+struct medium_pair : tile<128, 128, 6, 2, 1> {
+  static constexpr const char* name = "hopper_128x128_pair";
+  static constexpr float teraflops = 730, piece_ns = 800;
 };
 
 struct medium : tile<128, 128, 6> {
   static constexpr const char* name = "hopper_128x128";
-  static constexpr float teraflops = 600, piece_ns = 1000;
+  static constexpr float teraflops = 690, piece_ns = 800;
 };
 
 struct narrow : tile<128, 64, 8> {
   static constexpr const char* name = "hopper_128x64";
-  static constexpr float teraflops = 420, piece_ns = 800;
+  static constexpr float teraflops = 510, piece_ns = 350;
 };
 
 struct small : tile<64, 64, 12> {
   static constexpr const char* name = "hopper_64x64";
-  static constexpr float teraflops = 300, piece_ns = 600;
+  static constexpr float teraflops = 330, piece_ns = 200;
 };
 
 template <class Arithmetic, class... Configurations>
@@ -73,7 +86,7 @@ template <class Arithmetic>
 constexpr auto loops() {
   using left = typename Arithmetic::left;
   if constexpr (is_float16<left>) {
-    return loops_of<Arithmetic, large_pair, large, medium, narrow, small>{};
+    return loops_of<Arithmetic, large_pair, large, three_quarters_pair, medium_pair, medium, narrow, small>{};
   } else if constexpr (sizeof(left) == 1 || is_same<typename Arithmetic::mode, tf32>) {
     return loops_of<Arithmetic, large_pair, large, medium, small>{};
   } else {

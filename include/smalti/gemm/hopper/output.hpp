@@ -14,6 +14,15 @@ inline constexpr int box_rows = arch::line_bytes / sizeof(T);
 template <class Shape, class Output>
 inline constexpr bool fills_boxes = box_rows<Output> <= Shape::rows && sizeof(Output) <= 4;
 
+/// Starts fetching a warp's part of the old C, so that the epilogue finds it in the L2 cache.
+template <class Shape, class Output>
+SMALTI_DEVICE_INLINE void prefetch_output(const arch::tensor_map& C, const piece& where, int warp) {
+  if (!arch::is_elected()) return;
+  repeat<Shape::rows / box_rows<Output>>([&](int box) {
+    arch::prefetch_box(C, {where.row + box * box_rows<Output>, where.col + warp * Shape::warp_cols, where.item});
+  });
+}
+
 /// Writes run_at(down, across) for each block of 8 x 8 in a box. The runs lie as those of warp_sums do.
 template <class T, class RunAt>
 SMALTI_DEVICE_INLINE void fill_box(unsigned char* box, RunAt run_at) {

@@ -1,12 +1,12 @@
-// The ring of stages through which the producer hands tiles of A and B to the consumers.
+// The ring of stages through which the producers hand tiles of A and B to the consumers.
 #pragma once
 
 #include <smalti/gemm/hopper/shape.hpp>
 
 namespace smalti::detail::matmul::hopper {
 
-/// One thread's place in the ring. A stage is full once its bytes have landed. It is free once every consumer warp of
-/// the cluster has released it, since a producer writes to its neighbour's stage too.
+/// One thread's place in the ring. A stage is full once both producers' bytes have landed. It is free once every
+/// consumer warp of the cluster has released it, since a producer writes to its neighbour's stage too.
 template <class Shape>
 class ring {
  public:
@@ -16,15 +16,14 @@ class ring {
   /// One thread calls it, before a barrier of the whole cluster.
   SMALTI_DEVICE_INLINE void initialize() const {
     for (int stage = 0; stage < Shape::stages; ++stage) {
-      full(stage).initialize(1);
+      full(stage).initialize(2);
       free(stage).initialize(Shape::consumer_warps * cluster_blocks_);
     }
     arch::publish_mbarriers();
   }
 
   SMALTI_DEVICE_INLINE int stage() const { return stage_; }
-  SMALTI_DEVICE_INLINE arch::shared_address tile_of_a() const { return memory_ + stage_ * Shape::stage_bytes; }
-  SMALTI_DEVICE_INLINE arch::shared_address tile_of_b() const { return tile_of_a() + Shape::a_bytes; }
+  SMALTI_DEVICE_INLINE arch::shared_address address() const { return memory_ + stage_ * Shape::stage_bytes; }
 
   SMALTI_DEVICE_INLINE void advance() {
     if (++stage_ == Shape::stages) {
@@ -33,14 +32,14 @@ class ring {
     }
   }
 
-  /// The producer waits for its stage, and gets the barrier that its loads must name.
-  SMALTI_DEVICE_INLINE arch::mbarrier acquire() const {
+  /// A producer waits for its stage, and gets the barrier that its loads must name.
+  SMALTI_DEVICE_INLINE arch::mbarrier acquire(int bytes) const {
     free(stage_).wait(lap_ ^ 1);
-    full(stage_).arrive_expecting(Shape::stage_bytes);
+    full(stage_).arrive_expecting(bytes);
     return full(stage_);
   }
 
-  /// The producer keeps its block alive for as long as a neighbour may still release a stage.
+  /// A producer keeps its block alive for as long as a neighbour may still release a stage.
   SMALTI_DEVICE_INLINE void drain() {
     for (int left = cluster_blocks_ > 1 ? Shape::stages : 0; left > 0; --left, advance()) free(stage_).wait(lap_ ^ 1);
   }

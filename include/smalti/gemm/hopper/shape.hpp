@@ -3,7 +3,7 @@
 
 #include <smalti/arch/wgmma.hpp>
 #include <smalti/arch/word_kind.hpp>
-#include <smalti/gemm/tiling.hpp>
+#include <smalti/gemm/schedule.hpp>
 
 namespace smalti::detail::matmul::hopper {
 
@@ -27,7 +27,7 @@ struct complementing {
 };
 
 /// A block computes Rows x Cols of C. Each consumer warpgroup takes 64 of the columns, and one more warpgroup holds the
-/// producer. A stage has a line of 128 bytes of k for each row of A and each column of B.
+/// producers. A stage has a line of 128 bytes of k for each row of A and each column of B.
 template <class Arithmetic, int Rows, int Cols, int Stages>
 struct shape {
   using a_kind = kind_for<typename Arithmetic::left>;
@@ -58,21 +58,25 @@ struct shape {
   static constexpr int out_boxes_offset = Stages * stage_bytes;
   static constexpr int barriers_offset = out_boxes_offset + 2 * consumer_warps * out_box_bytes;
   static constexpr int shared_bytes = arch::swizzle_bytes + barriers_offset + 2 * Stages * 8;
+
+  SMALTI_INLINE static int steps_of(const piece& where) {
+    return tile_schedule::parts(where.last_k - where.first_k, depth);
+  }
 };
 
 /// A or B, as the TMA reads it. Major-ness and sharing are run-time values, so that one kernel serves every layout.
 struct boxed_factor {
   arch::tensor_map map;
   bool is_k_major;
-  bool is_shared;  // Both blocks of a cluster need the same tile of it. Each then fetches half, for both.
-  int box_lines;
-  int item_step;  // 0 if all items have the same matrix, or else 1
+  bool is_shared;   // Both blocks of a cluster need the same tile of it. Each then fetches half, for both.
+  int stage_bytes;  // That land in each block
+  int item_step;    // 0 if all items have the same matrix, or else 1
 };
 
-/// C, if the TMA can write it.
+/// C, if the TMA can reach it. It then prefetches the old elements if beta needs them, and otherwise writes the new.
 struct boxed_output {
   arch::tensor_map map;
-  bool is_usable;
+  bool is_prefetched, is_written;
 };
 
 }  // namespace smalti::detail::matmul::hopper
