@@ -85,9 +85,9 @@ using loops_of = loop_list<loop<Arithmetic, Configurations>...>;
 template <class Arithmetic>
 constexpr auto loops() {
   using left = typename Arithmetic::left;
-  if constexpr (is_float16<left>) {
+  if constexpr (is_float16<left> && is_same<typename Arithmetic::sum, float>) {
     return loops_of<Arithmetic, large_pair, large, three_quarters_pair, medium_pair, medium, narrow, small>{};
-  } else if constexpr (sizeof(left) == 1 || is_same<typename Arithmetic::mode, tf32>) {
+  } else if constexpr (sizeof(left) <= 2 || is_same<typename Arithmetic::mode, tf32>) {
     return loops_of<Arithmetic, large_pair, large, medium, small>{};
   } else {
     return loop_list<>{};
