@@ -85,7 +85,7 @@ void check(operation op, int rows, int cols, int sides, Call call) {
 
 template <class T, int N>
 void check_products() {
-  CHECK(gemm, N, 0, 0, T(1), M(N), M(N), T(0), M(N));
+  if constexpr (N <= 128) CHECK(gemm, N, 0, 0, T(1), M(N), M(N), T(0), M(N));
   CHECK(syrk, N, 0, 0, T(1), M(N), T(0), M(N));
   CHECK(syr2k, N, 0, 0, T(1), M(N), M(N), T(0), M(N));
 }
@@ -114,12 +114,17 @@ TEST(Advisor, SaysWhatTheMeasuredRoutinesLaunch) {
 
 TEST(Advisor, SaysWhatLargeProblemsLaunch) {
   check_measured<float, 300>();
+  EXPECT_EQ(sm::advise(sm::problem_of<float>(operation::gemm, 129)).scope, sm::scope_kind::device);
+  EXPECT_NE(sm::explain(sm::problem_of<float>(operation::gemm, 129)).find("sm::plan_gemm"), std::string::npos);
+  check_products<float, 128>();
   check_products<double, 96>();
   check_products<sm::complex<float>, 70>();
   using T = double;
   CHECK(gemm, 8, 500, 4, 1, M(8, 500), M(500, 4), 0, M(8, 4));
   CHECK(gemm, 200, 9, 20, 1, M(200, 9), M(9, 20), 0, M(200, 20));
   CHECK(symm, 130, 0, 70, 1, M(130), M(130, 70), 0, M(130, 70));
+  CHECK(potrs, 32, 0, 0, M(32), V(32));
+  CHECK(trsm, 64, 0, 64, 1, L(64), M(64));
   CHECK(axpy, 70000, 0, 0, 1, V(70000), V(70000));
 }
 

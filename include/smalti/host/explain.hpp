@@ -27,6 +27,7 @@ inline std::string describe(problem p) {
 }
 
 inline std::string describe(const plan& advice) {
+  if (advice.scope == scope_kind::device) return "the device-wide gemm, whose tiling sm::plan_gemm gives";
   const std::array<std::string, 6> scopes{"a thread",
                                           formatted("%d lanes", advice.lanes),
                                           "a warp",
@@ -46,6 +47,7 @@ inline std::string why_unmeasured(tuning_table table, problem p) {
 }
 
 inline std::string why_planned(tuning_table table, problem p, index_t count, const plan& advice) {
+  if (advice.scope == scope_kind::device) return "the tiling of a large product depends on the GPU and the operands";
   const table_row row = serving_row(table, p, count);
   if (row.size != serving_row(table, p).size) return "it is the built-in plan, since so few products are not measured";
   if (advice.measured_size == 0) return "it is the built-in plan, since " + why_unmeasured(table, p);

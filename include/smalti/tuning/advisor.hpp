@@ -2,12 +2,13 @@
 #pragma once
 
 #include <smalti/tuning/footprint.hpp>
+#include <smalti/tuning/gemm_route.hpp>
 #include <smalti/tuning/table.hpp>
 
 namespace smalti {
 
-/// Who works on one problem.
-enum class scope_kind { thread, lanes, warp, block, several_blocks, nvidia_block };
+/// Who works on one problem. With `device` the plan has no numbers: sm::plan_gemm makes it, from the GPU at hand.
+enum class scope_kind { thread, lanes, warp, block, several_blocks, nvidia_block, device };
 
 /// What a plan may use. The host calls are native, and so need no other library.
 enum class libraries { native, with_nvidia };
@@ -76,6 +77,9 @@ constexpr plan with_teams(general_plan general) { return with_teams(general.lane
 /// For a problem that has no grid.
 constexpr plan advise_general(problem p, index_t count) {
   if (p.op == operation::inertia) return with_teams(band_plan);
+  if (p.op == operation::gemm && (!is_static(p) || static_product_is_planned(p.rows, p.sides))) {
+    return {scope_kind::device, 0, 0, 0, 0, 0, 0};
+  }
   if (!is_static(p)) return with_teams(block_plan);
   if (is_within(p.op, operation::gemm, operation::her2k)) {
     if (index_t{p.rows} * p.sides <= most_for_small_product) return with_teams(small_product_plan);
