@@ -31,7 +31,8 @@ TEST_P(BatchedBlas, TriangularSolves) {
   check(where(), {from_host<routine::trsv, float, size<7>, as::lower>(),
                   from_host<routine::trsv, double, size<4>, as::upper | interleaved, interleaved>(),
                   from_host<routine::trsm, double, size<8, 3>, as::upper | as::unit | as::transposed>(),
-                  from_host<routine::trsm, float, size<37, 3>, as::lower | pointers, pointers | as::transposed>()});
+                  from_host<routine::trsm, float, size<37, 3>, as::lower | pointers, pointers | as::transposed>(),
+                  from_host<routine::trsm, double, size<40, 38>, as::lower>()});
   check(where(),
         {from_host<routine::trsv, double, any_size, as::lower | as::unit, as::padded>(),
          from_host<routine::trsm, float, any_size, as::upper | as::padded, as::padded>()},

@@ -12,11 +12,11 @@ using routine::potrs;
 SMALTI_EXECUTOR_SUITE(BatchedCholesky);
 
 TEST_P(BatchedCholesky, StaticSizes) {
-  check(where(),
-        {from_host<potrf, float, size<3>>(), from_host<posv, float, size<7>>(), from_host<potrs, double, size<6>>(),
-         from_host<potrf, double, size<16>>(), from_host<posv, float, size<8, 3>>(),
-         from_host<posv, double, size<18>>(), from_host<potrs, float, size<24, 2>>(),
-         from_host<posv, float, size<37>>(), from_host<potrf, double, size<65>>()});
+  check(where(), {from_host<potrf, float, size<3>>(), from_host<posv, float, size<7>>(),
+                  from_host<potrs, double, size<6>>(), from_host<potrf, double, size<16>>(),
+                  from_host<posv, float, size<8, 3>>(), from_host<posv, double, size<18>>(),
+                  from_host<potrs, float, size<24, 2>>(), from_host<posv, float, size<37>>(),
+                  from_host<potrf, double, size<65>>(), from_host<potrs, double, size<32>>()});
 }
 
 TEST_P(BatchedCholesky, LayoutsAndKindsOfBatch) {
