@@ -77,7 +77,9 @@ constexpr batch_plan built_in_plan(problem p, index_t count) {
   if (is_within(p.op, operation::gemm, operation::her2k)) return plan_teams(product_of(p), count);
   if (is_within(p.op, operation::eig2, operation::closest_rotation)) return sm90::tiny_plan;
   if (p.op == operation::ormqr) return plan_qr({method::householder, p.rows, p.sides, 0, p.scalar_bytes});
-  if (p.op == operation::potrs) return plan_two_substitutions(workload_of(p, method::substitution));
+  if (p.op == operation::potrs || p.op == operation::ldlt_solve_no_pivoting) {
+    return plan_two_substitutions(workload_of(p, method::substitution));
+  }
   if (p.op >= operation::potrf) return plan_factorisation(p);
   return p.op >= operation::trsv ? plan_substitution(workload_of(p, method::substitution)) : batch_plan{};
 }
