@@ -1,9 +1,9 @@
 // Batched products of any size. A block sums one piece of one C, while the next slices of A and B are on their way.
 #pragma once
 
-#include <smalti/arch/barrier.hpp>
 #include <smalti/blas/formula.hpp>
 #include <smalti/blas/mma_accumulator.hpp>
+#include <smalti/gemm/portable/pipeline.hpp>
 #include <smalti/host/slice.hpp>
 
 namespace smalti::detail {
@@ -12,7 +12,7 @@ namespace smalti::detail {
 template <int Rows, int Cols, int Depth, int Down, int Across, int Stages, int MinBlocks, class Formula, class Left,
           class Right, class Result>
 struct panel_kernel {
-  static_assert(Stages >= 2 && (Rows == Cols || !Formula::updates_triangle));
+  static_assert(Rows == Cols || !Formula::updates_triangle);
 
   using smalti_kernel_tag = void;
   using T = typename Result::item::scalar;
@@ -98,26 +98,19 @@ struct panel_kernel {
   SMALTI_INLINE static void stream(First left, [[maybe_unused]] Second right, int i, [[maybe_unused]] int j, Add add) {
     [[maybe_unused]] constexpr int right_start = left_slice<First>::elements;
     const int slices = static_cast<int>(ceil_div<unsigned>(left.cols(), Depth));
-    SMALTI_NO_UNROLL
-    for (int s = 1 - Stages; s < slices; ++s) {
-      if (s >= 0) {
-        arch::wait_for_copies<Stages - 2>();
-        arch::block_barrier();  // Slice s has landed, and the stage of slice s - 1 is free.
-      }
-      if (const int next = s + Stages - 1; next < slices) {
+    stream_slices<Stages>(1 - Stages, slices, [&](int s, int next) SMALTI_INLINE_LAMBDA {
+      if (next < slices) {
         left_slice<First>(stage(next)).fetch(left, i, next * Depth);
         if constexpr (!has_one_slice) right_slice<Second>(stage(next) + right_start).fetch(right, next * Depth, j);
       }
-      arch::commit_copies();
-      if (s >= 0) {
-        const auto a = left_slice<First>(stage(s)).view();
-        if constexpr (has_one_slice) {
-          add(a, Formula::primed(a));
-        } else {
-          add(a, right_slice<Second>(stage(s) + right_start).view());
-        }
+      if (s < 0) return;
+      const auto a = left_slice<First>(stage(s)).view();
+      if constexpr (has_one_slice) {
+        add(a, Formula::primed(a));
+      } else {
+        add(a, right_slice<Second>(stage(s) + right_start).view());
       }
-    }
+    });
   }
 
   /// An accumulator for factors in global memory.

@@ -100,9 +100,9 @@ class portable_loop {
         loaded = next;
       });
     };
-    fill_stages<stages>(slices, [&](int s) SMALTI_INLINE_LAMBDA {
-      fetch(s);
-      land(s);
+    stream_slices<stages>(1 - stages, 0, [&](int /*s*/, int next) SMALTI_INLINE_LAMBDA {
+      if (next < slices) fetch(next);
+      if (next < slices) land(next);
     });
     const int plain = left.is_inside() && right.is_inside() ? max(k / depth - (stages - 1), 0) : 0;
     stream_slices<stages>(0, plain, [&](int s, int next) SMALTI_INLINE_LAMBDA {
