@@ -71,6 +71,7 @@ void check_size(const support::executor& where, matmul::extents size) {
   using sum = typename Arithmetic::sum;
   using task = matmul::task<Left, Right, matmul::epilogue<sum, sum>>;
   constexpr sm::gemm_tiling tiling = Loop::tiling;
+  static_assert(tiling.shared_bytes <= (tiling.least_sm == 75 ? 64 : 99) * 1024);
   const auto [m, n, k] = size;
   const operand<typename Left::element> A(where, Left::is_k_major ? m : k, Left::is_k_major ? k : m, tiling.alignment,
                                           1);
@@ -79,8 +80,9 @@ void check_size(const support::executor& where, matmul::extents size) {
   const support::buffer<sum> C(where, std::size_t{1} * m * n);
   const task work{
       A.template as<Left>(), B.template as<Right>(), {tiling, size, 1, 1, 2}, {}, {{C.data(), m}, 1, 1, 0, {}}};
-  ASSERT_TRUE(support::succeeded(support::run(where, {work.work.pieces, tiling.threads, tiling.shared_bytes},
-                                              matmul::tile_kernel<Loop, task>{work})));
+  ASSERT_TRUE(
+      support::succeeded(support::run(where, {work.work.pieces, tiling.threads, std::size_t{tiling.shared_bytes}},
+                                      matmul::tile_kernel<Loop, task>{work})));
 
   const std::vector<sum> result = C.read();
   for (int at = 0; at < m * n; ++at) {
@@ -94,12 +96,12 @@ void check_size(const support::executor& where, matmul::extents size) {
   }
 }
 
-/// A whole tile and a ragged one of each factor, in one slice; a k that wraps round the stages; and no k at all.
+/// Ragged tiles of one slice; a whole tile with a ragged k that wraps round the stages; and no k at all.
 template <class Arithmetic, class Left, class Right, class Loop>
 void check_loop(const support::executor& where) {
   constexpr sm::gemm_tiling tiling = Loop::tiling;
   check_size<Arithmetic, Left, Right, Loop>(where, {tiling.rows + 3, 5, tiling.depth});
-  check_size<Arithmetic, Left, Right, Loop>(where, {3, tiling.cols, tiling.stages * tiling.depth + 3});
+  check_size<Arithmetic, Left, Right, Loop>(where, {tiling.rows, tiling.cols, tiling.stages * tiling.depth + 3});
   check_size<Arithmetic, Left, Right, Loop>(where, {1, 1, 0});
 }
 
@@ -121,6 +123,16 @@ void check(const support::executor& where) {
     check_loops<arithmetic, major::mn, major::k, detail::is_complex<Left>>(where, loops);
     check_loops<arithmetic, major::k, major::mn, detail::is_complex<Left>>(where, loops);
   }
+}
+
+template <class Arithmetic, template <class> class Choice>
+using through_registers = matmul::loop_list<matmul::portable_loop<Arithmetic, Choice<Arithmetic>, true>>;
+
+TEST_P(GemmPortable, CopiesThroughRegistersAsSm75Does) {
+  using bytes = matmul::arithmetic<detail::int8, detail::int8>;
+  using floats = matmul::arithmetic<float, float>;
+  check_loops<bytes, major::k, major::k>(where(), through_registers<bytes, matmul::portable::mma_64x64>{});
+  check_loops<floats, major::mn, major::k>(where(), through_registers<floats, matmul::portable::fma_64x64>{});
 }
 
 TEST_P(GemmPortable, Float) { check<float>(where()); }

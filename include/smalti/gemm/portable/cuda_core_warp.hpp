@@ -2,14 +2,13 @@
 #pragma once
 
 #include <smalti/arch/word_kind.hpp>
-#include <smalti/blas/accumulator.hpp>
 #include <smalti/gemm/portable/staged_slice.hpp>
 
 namespace smalti::detail::matmul {
 
 /// The lanes sit 8 down and 4 across, and each adds an outer product for every word of k. The modes that lower
 /// precision gain nothing here, so tf32 multiplies whole floats, and half sums are rounded only at the end.
-template <class Arithmetic, int Rows, int Cols, int Order = 0>
+template <class Arithmetic, int Rows, int Cols>
 class cuda_core_warp {
   using T = typename Arithmetic::left;
   static constexpr bool is_narrow = sizeof(T) < 4;
@@ -25,7 +24,6 @@ class cuda_core_warp {
   static constexpr int least_sm = 75;
   static constexpr bool reads_mn_major = !is_narrow;
   static constexpr int step_depth = 8 * sizeof(word) / bits_of<T>;
-  static constexpr int sums_padding = 0;
 
   /// Both factors are MN-major in shared memory, so that one load gets a run.
   template <class Factor, int Extent, int Depth>
@@ -44,31 +42,23 @@ class cuda_core_warp {
     return loaded;
   }
 
+  /// Successive multiply-adds share an operand, so that each reads only two registers.
   SMALTI_INLINE void add(const fragments& f) {
-    if constexpr (Order >= 4) {
-      real_of<T> im[my_rows];
-      repeat<my_rows>([&](int r) { im[r] = Order == 4 ? f.a[r].im : f.a[r].im + 0; });
-      repeat<my_cols>([&](int c) {
-        repeat<my_rows>([&](int r) { sums_[c][r].re += f.a[r].re * f.b[c].re; });
-        repeat<my_rows>([&](int r) { sums_[c][r].im += im[r] * f.b[c].re; });
-        repeat<my_rows>([&](int r) { sums_[c][r].re -= im[r] * f.b[c].im; });
-        repeat<my_rows>([&](int r) { sums_[c][r].im += f.a[r].re * f.b[c].im; });
-      });
-    } else if constexpr (Order == 2) {
-      repeat<my_rows>([&](int r) {
-        repeat<my_cols>([&](int n) {
-          const int c = r % 2 == 0 ? n : my_cols - 1 - n;
-          sums_[c][r] = plus_product(sums_[c][r], f.a[r], f.b[c]);
-        });
-      });
-    } else
-      repeat<my_cols>([&](int c) {
+    repeat<my_cols>([&](int c) {
+      auto& column = sums_[c];
+      const word b = f.b[c];
+      if constexpr (is_complex<T>) {
+        repeat<my_rows>([&](int r) { column[r].re += f.a[r].re * b.re; });
+        repeat<my_rows>([&](int r) { column[r].im += f.a[r].im * b.re; });
+        repeat<my_rows>([&](int r) { column[r].re -= f.a[r].im * b.im; });
+        repeat<my_rows>([&](int r) { column[r].im += f.a[r].re * b.im; });
+      } else {
         repeat<my_rows>([&](int n) {
-          const int r =
-              c % 2 == 0 || Order == 1 ? n : my_rows - 1 - n;  // To and fro, so that each reuses an operand
-          sums_[c][r] = plus_product(sums_[c][r], f.a[r], f.b[c]);
+          const int r = c % 2 == 0 ? n : my_rows - 1 - n;
+          column[r] = plus_product(column[r], f.a[r], b);
         });
-      });
+      }
+    });
   }
 
   /// Calls f(i, j, packet) for the lane's runs of adjacent rows.
@@ -105,7 +95,7 @@ class cuda_core_warp {
       using mode = typename Arithmetic::mode;
       return arch::add_words<arch::kind_of<T, mode>, arch::kind_of<typename Arithmetic::right, mode>>(sum, a, b);
     } else {
-      return add_term(sum, a, b);
+      return sum + a * b;
     }
   }
 

@@ -15,7 +15,7 @@ inline constexpr int turned = -1;
 
 /// A place in a slice of Extent rows of A or columns of B, by Depth elements of k. The slice keeps the factor's lines.
 /// If a load reads Swizzle bytes from each of several lines, the lines permute such units to put them in different
-/// banks. Padding would do that too, but a copy to a line that starts off a multiple of 128 bytes is much slower.
+/// banks. Padding would do that too, but take more shared memory.
 template <class Factor, int Extent, int Depth, int Swizzle>
 class staged_slice {
  public:

@@ -15,9 +15,8 @@ struct tensor_core_layout {
   using T = typename Arithmetic::left;
   static constexpr int rows = Rows, cols = Cols;
   static constexpr bool reads_mn_major = sizeof(T) > 1;
-  static constexpr int sums_padding = 8;
 
-  /// The swizzle is what the lanes that a bank cycle serves read from one line.
+  /// The swizzle is what one cycle of a load reads from each line.
   template <class Factor, int Extent, int Depth>
   using slice = staged_slice<Factor, Extent, Depth,
                              Factor::is_k_major ? 4 * word_bytes<T>
@@ -107,64 +106,6 @@ class tensor_core_warp : public tensor_core_layout<Arithmetic, Rows, Cols> {
   }
 
   conditional<sums_halves, unsigned[2], typename atom::sum[4]> sums_[Cols / 16][Rows / 8] = {};
-};
-
-/// A real atom multiplies 8 x 4 complex numbers by 4 x 8, when x + iy is written as the matrix [x -y; y x] on its left
-/// and as the column [x; y] on its right.
-template <class Arithmetic, int Rows, int Cols>
-class complex_tensor_core_warp : public tensor_core_layout<Arithmetic, Rows, Cols> {
-  using layout = tensor_core_layout<Arithmetic, Rows, Cols>;
-  using atom = arch::mma_atom<arch::ptx::f64>;
-  using T = complex<double>;
-
- public:
-  static constexpr int least_sm = atom::least_architecture;
-  static constexpr int step_depth = 4;
-
-  struct fragments {
-    T a[Rows / 8], b[Cols / 8];
-  };
-
-  template <class Left, class Right>
-  SMALTI_INLINE static fragments load(Left A, Right B, int step) {
-    fragments loaded;
-    repeat<Rows / 8>([&](int r) { loaded.a[r] = element(A, 8 * r, step); });
-    repeat<Cols / 8>([&](int c) { loaded.b[c] = element(B, 8 * c, step); });
-    return loaded;
-  }
-
-  SMALTI_INLINE void add(const fragments& f) {
-    repeat<Cols / 8>([&](int c) {
-      const T b = f.b[c];
-      repeat<Rows / 8>([&](int r) {
-        atom::add(sums_[c][r], {b.re, b.im, negated(b.im), b.re}, {f.a[r].re, f.a[r].im});
-      });
-    });
-  }
-
-  template <class Function>
-  SMALTI_INLINE void for_each_run(Function f) const {
-    repeat<Cols / 8>([&](int c) {
-      repeat<Rows / 4>([&](int r) {
-        const T sum(sums_[c][r / 2][r % 2], sums_[c][r / 2][2 + r % 2]);
-        f(r / 2 * 8 + 2 * layout::t() + r % 2, 8 * c + layout::g(), arch::packet<T, 1>{{sum}});
-      });
-    });
-  }
-
- private:
-  /// A plain minus would take a turn in the double-precision pipe.
-  SMALTI_INLINE static double negated(double x) {
-    return arch::bit_cast<double>(arch::bit_cast<unsigned long long>(x) ^ 1ULL << 63);
-  }
-
-  template <class Slice>
-  SMALTI_INLINE static T element(Slice from, int first, int step) {
-    const T z = from.moved(layout::g(), layout::t()).moved(first, step * step_depth).template read<T>().values[0];
-    return {z.re, Slice::factor::is_conjugated ? negated(z.im) : z.im};
-  }
-
-  double sums_[Cols / 8][Rows / 8][4] = {};
 };
 
 }  // namespace smalti::detail::matmul

@@ -1,5 +1,5 @@
 // The finished sums of a tile, in shared memory. From there the epilogue is a short loop with wide stores. Unrolled
-// over registers it was most of the kernel's code, and left the assembler no room to avoid the main loop's bank clashes.
+// over registers it would be most of the kernel's code, and need so many that the main loop's would be badly placed.
 #pragma once
 
 #include <smalti/arch/barrier.hpp>
@@ -7,31 +7,30 @@
 
 namespace smalti::detail::matmul {
 
-/// Each of Teams teams has a column-major copy of the tile, with Padding elements after each column.
-template <class Sum, int Rows, int Cols, int Padding, int Threads, int Teams>
+/// Each of Teams teams has a column-major copy of the tile.
+template <class Sum, int Rows, int Cols, int Threads, int Teams>
 class tile_sums {
-  static constexpr int leading = Rows + Padding;
   static constexpr int run = arch::widest_access / sizeof(Sum);
   static constexpr int threads_down = Rows / run;
   static constexpr int col_step = Threads / threads_down;
   static constexpr int runs = Cols / col_step;  // Of one thread
   static constexpr int together = min(runs, 4);
-  static_assert(Threads % threads_down == 0 && Cols % (col_step * together) == 0);
+  static_assert(Rows % 32 == 0 && Threads % threads_down == 0 && Cols % (col_step * together) == 0);
 
  public:
-  static constexpr int bytes = Teams * leading * Cols * sizeof(Sum);
+  static constexpr int bytes = Teams * Rows * Cols * sizeof(Sum);
 
   /// The whole block calls it. A warp's sums start at (i, j) of its team's copy.
   template <class Warp>
   SMALTI_INLINE tile_sums(const Warp& warp, int team, int i, int j) {
     arch::block_barrier();  // The stages are free.
-    Sum* const part = at(i, j + team * Cols);
     warp.for_each_run([&](int down, int across, auto sums)
-                          SMALTI_INLINE_LAMBDA { arch::store_packet(part + (down + across * leading), sums); });
+                          SMALTI_INLINE_LAMBDA { arch::store_packet(at(i + down, j + across + team * Cols), sums); });
     arch::block_barrier();
     if constexpr (Teams > 1) {
       for_each_run([](int row, int col, auto& total) SMALTI_INLINE_LAMBDA {
-        repeat<Teams - 1>([&](int other) { add_run(total, arch::load_packet<run>(at(row, col + (other + 1) * Cols))); });
+        repeat<Teams - 1>(
+            [&](int other) { add_run(total, arch::load_packet<run>(at(row, col + (other + 1) * Cols))); });
       });
     }
   }
@@ -52,7 +51,8 @@ class tile_sums {
   }
 
  private:
-  SMALTI_INLINE static Sum* at(int i, int j) { return shared_memory<Sum>() + (i + j * leading); }
+  /// A warp writes 8 rows of several columns at once, and the XOR puts those in different banks.
+  SMALTI_INLINE static Sum* at(unsigned i, unsigned j) { return shared_memory<Sum>() + ((i ^ j % 4 * 8) + j * Rows); }
 };
 
 }  // namespace smalti::detail::matmul
