@@ -23,6 +23,18 @@ class on_hopper : public on_executor {
   }
 };
 
+#ifdef __CUDACC__
+/// Launches one cluster.
+template <class Kernel, class... Arguments>
+void run_cluster(unsigned blocks, unsigned threads, Kernel kernel, const Arguments&... arguments) {
+  cudaLaunchAttribute cluster{};
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim = {blocks, 1, 1};
+  const cudaLaunchConfig_t config{blocks, threads, 0, nullptr, &cluster, 1};
+  require(cudaLaunchKernelEx(&config, kernel, arguments...));
+}
+#endif
+
 }  // namespace support
 
 #define SMALTI_HOPPER_SUITE(Suite)            \

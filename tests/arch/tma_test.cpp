@@ -66,11 +66,7 @@ __global__ void load([[maybe_unused]] const __grid_constant__ arch::tensor_map m
 
 std::vector<unsigned> loaded(const support::executor& where, const arch::tensor_map& map, unsigned blocks) {
   const support::buffer<unsigned> out(where, blocks * box_words);
-  cudaLaunchAttribute cluster{};
-  cluster.id = cudaLaunchAttributeClusterDimension;
-  cluster.val.clusterDim = {blocks, 1, 1};
-  const cudaLaunchConfig_t config{blocks, 32, 0, nullptr, &cluster, 1};
-  EXPECT_EQ(cudaLaunchKernelEx(&config, load, map, out.data()), cudaSuccess);
+  support::run_cluster(blocks, 32, load, map, out.data());
   return out.read();
 }
 
@@ -116,7 +112,7 @@ TEST_P(ArchTma, StoresOnlyWhatLiesInsideTheTensor) {
   for (int at = 0; at < box_words; ++at) {
     if (place_in_tensor(at) >= 0) expected[place_in_tensor(at)] = at;
   }
-  store<<<1, 32> > >(map_of(tensor.data(), box_lines));
+  support::run_cluster(1, 32, store, map_of(tensor.data(), box_lines));
   EXPECT_EQ(tensor.read(), expected);
 }
 

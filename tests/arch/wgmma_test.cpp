@@ -86,7 +86,8 @@ void check(const support::executor& where) {
   };
   const support::buffer<unsigned> left(where, A), right(where, B);
   const support::buffer<float> product(where, 64 * Columns);
-  multiply<Left, Right, Sum, Columns, LeftKMajor, RightKMajor><<<1, 128> > >(left.data(), right.data(), product.data());
+  support::run_cluster(1, 128, multiply<Left, Right, Sum, Columns, LeftKMajor, RightKMajor>, left.data(), right.data(),
+                       product.data());
   EXPECT_EQ(product.read(), per_thread::expected<float>(64 * Columns, oracle));
 }
 
