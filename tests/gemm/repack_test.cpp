@@ -67,8 +67,8 @@ bytes repacked(const support::executor& where, const layout& from, bytes& expect
        from.items,
        {reinterpret_cast<T*>(output.data()), leading, leading * from.lines},
        is_left}};
-  EXPECT_TRUE(
-      support::succeeded(support::run(where, {kernel.blocks(), kernel.max_threads, kernel.shared_bytes}, kernel)));
+  EXPECT_TRUE(support::succeeded(
+      support::run(where, {kernel.blocks(), kernel.max_threads, decltype(kernel)::shared_bytes}, kernel)));
   return output.read();
 }
 
