@@ -43,7 +43,7 @@ if(SMALTI_TEST_FILES)
 endif()
 
 set(kernel_sources ${test_sources})
-list(FILTER kernel_sources EXCLUDE REGEX "^(tools/|interop/eigen|tuning/(placement|advisor|table))")
+list(FILTER kernel_sources EXCLUDE REGEX "^(tools/|interop/eigen|gemm/planner|tuning/(placement|advisor|table))")
 smalti_kernel_sources(${kernel_sources})
 
 add_library(smalti_test_support OBJECT ${support_sources})

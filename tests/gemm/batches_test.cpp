@@ -5,14 +5,10 @@ namespace support {
 namespace {
 
 std::vector<gemm_subject> subjects() {
-  constexpr unsigned n = stored::by_columns;
-  constexpr unsigned t = stored::by_rows;
-  std::vector<gemm_subject> all{gemm_of<float, float, float, n, n, n, takes::everything>()};
+  std::vector<gemm_subject> all{gemm_of<float, float, float, by_columns, by_columns, by_columns, takes::everything>()};
 #if defined(SMALTI_WIDE_TESTS) && defined(SMALTI_HAS_NARROW_FLOATS)
-  all.push_back(gemm_of<__half, __half, float, t, t, t, takes::everything>());
-  all.push_back(gemm_of<sm::int4, sm::uint4, int, t, t, n, takes::everything>());
-#else
-  static_cast<void>(t);
+  all.push_back(gemm_of<__half, __half, float, by_rows, by_rows, by_rows, takes::everything>());
+  all.push_back(gemm_of<sm::int4, sm::uint4, int, by_rows, by_rows, by_columns, takes::everything>());
 #endif
   return all;
 }

@@ -71,7 +71,7 @@ class laid_out {
 
   void fill(bool is_random, std::mt19937& engine) {
     const element_format& format = type_.format;
-    const double reach = is_random ? 1000 : 2;
+    const double reach = is_random ? 255 : 2;
     std::uniform_int_distribution<int> integer(static_cast<int>(std::max(format.lowest, -reach)),
                                                static_cast<int>(std::min(format.highest, reach)));
     std::normal_distribution<double> normal;
@@ -176,7 +176,7 @@ class trial {
     }
     const number value = given.alpha * number(re, im) + old;
     const element_format& output = tested_.operands[2].format;
-    if (!given.is_random) {
+    if (!given.is_random || output.is_integer) {
       std::array<number, 1> rounded{};
       output.store(rounded.data(), 0, value);
       return {output.load(rounded.data(), 0), 0};
@@ -234,6 +234,28 @@ int check_every_tiling(const executor& where, const gemm_subject& tested, gemm_c
     ++count;
   }
   return count;
+}
+
+void sweep_gemm(const executor& where, const std::vector<gemm_subject>& subjects) {
+  for (const gemm_subject& tested : subjects) {
+    const int k = 512 / tested.operands[0].format.bits;  // 64 bytes of a line
+    constexpr sm::reduction serial = sm::reduction::serial;
+    constexpr sm::reduction parallel = sm::reduction::parallel;
+    std::vector<gemm_case> cases{{132, 40, 3 * k, 1, items::strided, 128},
+                                 {33, 67, 2 * k + 3, 1, items::strided, 1, 2, 1, -2, 3, false, nullptr, 2, serial},
+                                 {35, 34, 5 * k - 1, 2, items::strided, 128, 0, 0, 1, 1, true, nullptr, 2, parallel}};
+    if (where.is_gpu()) {
+      cases.insert(cases.end(), {{256, 256, 4 * k, 1, items::strided, 1, 0, 0, 2, -1},
+                                 {1, 1, 1},
+                                 {528, 272, 2 * k, 2, items::strided, 16, 0, 0, 1, 0, true},
+                                 {16, 70, 41 * k, 1, items::strided, 128, 0, 0, 1, 0, true, nullptr, 5, serial},
+                                 {40, 40, k / 2, 300, items::shared_b, 16}});
+    }
+    for (int c = 0; c < static_cast<int>(cases.size()); ++c) {
+      if (!where.is_gpu() && c != static_cast<int>(where.kind)) continue;  // The simulator's orders share them out.
+      EXPECT_GT(check_every_tiling(where, tested, cases[c]), 0);
+    }
+  }
 }
 
 }  // namespace support

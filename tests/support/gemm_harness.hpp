@@ -1,6 +1,6 @@
 // Checks the device-wide gemm against plain loops, for any types, layouts and options:
 //
-//   const gemm_subject tested = gemm_of<__half, __half, float, stored::by_rows, stored::by_columns>();
+//   const gemm_subject tested = gemm_of<__half, __half, float, by_rows, by_columns>();
 //   gemm_case given{130, 70, 100};
 //   given.splits = 3;
 //   check_gemm(where(), tested, given);          // As the planner likes, or as given.tiling says
@@ -87,5 +87,8 @@ std::vector<unsigned char> check_gemm(const executor& where, const gemm_subject&
 /// Returns how many tilings ran. A tiling may repack.
 int check_every_tiling(const executor& where, const gemm_subject& tested, gemm_case given,
                        const std::string& prefix = "");
+
+/// Every tiling on whole tiles and ragged ones, aligned and not, exact and random, and with both reductions of split-K.
+void sweep_gemm(const executor& where, const std::vector<gemm_subject>& subjects);
 
 }  // namespace support

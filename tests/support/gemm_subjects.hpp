@@ -16,9 +16,8 @@
 
 namespace support {
 
-namespace stored {
+/// How an operand is stored.
 inline constexpr unsigned by_columns = 0, by_rows = 1, conjugated = 2;
-}
 
 /// The distance from 1 to the next number, or 0 for an integer.
 template <class T>
@@ -88,14 +87,14 @@ element_format format_of(T /*type*/) {
 template <class T, unsigned Stored>
 struct operand_type {
   static gemm_operand described() {
-    return {format_of(std::remove_const_t<T>{}), (Stored & stored::by_rows) != 0, (Stored & stored::conjugated) != 0};
+    return {format_of(std::remove_const_t<T>{}), (Stored & by_rows) != 0, (Stored & conjugated) != 0};
   }
 
   template <class Pointer>
   static auto view(Pointer data, const item_place& at) {
-    constexpr sm::layout order = (Stored & stored::by_rows) != 0 ? sm::layout::row_major : sm::layout::column_major;
+    constexpr sm::layout order = (Stored & by_rows) != 0 ? sm::layout::row_major : sm::layout::column_major;
     const auto A = sm::matrix<order>(data, at.rows, at.cols, at.leading);
-    return A.template with_form < (Stored & stored::conjugated) != 0 ? sm::detail::form::conjugated : 0 > ();
+    return A.template with_form < (Stored & conjugated) != 0 ? sm::detail::form::conjugated : 0 > ();
   }
 
   static auto strided(const operand_place& at) {
@@ -150,8 +149,8 @@ sm::gemm_plan call_gemm(const executor& where, const gemm_arguments& arguments, 
 }
 
 /// A, B and C hold these types, stored in these ways. Mode is sm::tf32 or the like, if any.
-template <class A, class B, class C, unsigned StoredA = stored::by_rows, unsigned StoredB = stored::by_columns,
-          unsigned StoredC = stored::by_columns, takes Takes = takes::strided_batches, class... Mode>
+template <class A, class B, class C, unsigned StoredA = by_rows, unsigned StoredB = by_columns,
+          unsigned StoredC = by_columns, takes Takes = takes::strided_batches, class... Mode>
 gemm_subject gemm_of(Mode... /*mode*/) {
   using left = operand_type<const A, StoredA>;
   using right = operand_type<const B, StoredB>;

@@ -85,7 +85,7 @@ inline constexpr double launch_ns = 2000;
 inline constexpr double round_trip_ns = 600;
 inline constexpr double memory_rate = 2800;
 inline constexpr double cache_rate = 4000;
-inline constexpr double multiprocessor_rate = 64;  // At which one of them loads
+inline constexpr double multiprocessor_rate = 110;  // At which one of them loads
 }  // namespace h100
 
 /// The main kernel takes the time of its busiest multiprocessor, or that of the memory.
@@ -99,7 +99,9 @@ inline double multiply_ns(const product_description& product, const gpu_descript
   });
   const double element_bytes = product.bits * tiling.expansion / 8.0;
   const double flops = (product.is_complex ? 8.0 : 2.0) * tiling.rows * tiling.cols * depth;
-  const double loads = (min(tiling.rows, product.size.m) + min(tiling.cols, product.size.n)) * depth * element_bytes;
+  const double lines = 1.0 * min(tiling.rows, product.size.m) / tiling.cluster_cols +
+                       1.0 * min(tiling.cols, product.size.n) / tiling.cluster_rows;  // A cluster shares its loads.
+  const double loads = lines * depth * element_bytes;
   const double piece_ns =
       max(flops * h100::multiprocessors / (1000 * tiling.teraflops), loads / h100::multiprocessor_rate);
 

@@ -34,6 +34,7 @@ struct tile_kernel {
   using smalti_kernel_tag = void;
   static constexpr int max_threads = Loop::tiling.threads;
   static constexpr int min_blocks = Loop::tiling.blocks_per_sm;
+  static constexpr int shared_bytes = Loop::tiling.shared_bytes;
   static constexpr bool is_persistent = Loop::tiling.is_persistent;
 
   Task task;

@@ -3,7 +3,7 @@
 
 #include <smalti/gemm/kernel.hpp>
 #include <smalti/gemm/repack.hpp>
-#include <smalti/host/device.hpp>
+#include <smalti/host/overlapping_launch.hpp>
 
 namespace smalti::detail::matmul {
 
@@ -19,12 +19,12 @@ struct launcher {
   template <class Executor, class T>
   static status repack(Executor executor, const repacking<T>& copy) {
     const repack_kernel<T> kernel{copy};
-    return launch(executor, {kernel.blocks(), kernel.max_threads, kernel.shared_bytes}, kernel);
+    return launch_overlapping(executor, kernel.blocks(), kernel);
   }
 
   template <class Executor, class Task>
   static status run(Executor executor, const Task& task, int blocks) {
-    return launch(executor, {blocks, Loop::tiling.threads, Loop::tiling.shared_bytes}, tile_kernel<Loop, Task>{task});
+    return launch_blocks(executor, blocks, tile_kernel<Loop, Task>{task});
   }
 };
 
