@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Redraws the tables and plots of docs/performance.md from the results of `smalti bench`."""
+"""Redraws the tables and plots of docs/performance.md and gemm_performance.md from the results of `smalti bench`."""
 
 import argparse
 import hashlib
@@ -9,10 +9,12 @@ from pathlib import Path
 
 import performance_compact as compact
 import performance_dx as dx
+import performance_gemm as gemm
 import performance_tables as tables
 from performance_results import REAL_TYPES, InputError, Timing, read_latencies, read_text, read_timings
 
 ROOT = Path(__file__).resolve().parent.parent
+BATCHED_RESULTS = ("throughput.csv", "small_batches.csv", "latency.csv", "run_time_sizes.csv")
 
 
 def replace_part(page: Path, text: str, name: str, body: str) -> str:
@@ -43,7 +45,7 @@ def update(results: Path, page: Path, *, check: bool) -> list[Path]:
     """Redraws everything, or with `check` only returns the stale files."""
     if results.exists() and not results.is_dir():
         raise InputError(f"{results}: --results takes the directory that holds the CSV files.")
-    paths = [results / name for name in ("throughput.csv", "small_batches.csv", "latency.csv", "run_time_sizes.csv")]
+    paths = [results / name for name in BATCHED_RESULTS]
     full = read_timings(paths[0], by_batch=False) if paths[0].exists() else []
     small = read_timings(paths[1], by_batch=True) if paths[1].exists() else []
     latencies = read_latencies(paths[2]) if paths[2].exists() else []
@@ -87,14 +89,27 @@ def update(results: Path, page: Path, *, check: bool) -> list[Path]:
     return []
 
 
+def update_gemm(results: Path, page: Path, *, check: bool) -> list[Path]:
+    old = new = read_text(page)
+    for name, body in gemm.parts(gemm.read_results(results)).items():
+        new = replace_part(page, new, name, body)
+    if check:
+        return [] if new == old else [page]
+    write(page, new)
+    return []
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=Path, default=ROOT / "bench/results/h100", help="the directory of CSV files")
-    parser.add_argument("--page", type=Path, default=ROOT / "docs/performance.md", help="the page to fill in")
+    parser.add_argument("--page", type=Path, default=ROOT / "docs/performance.md", help="the page, beside gemm's")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a table or a plot is stale")
     options = parser.parse_args()
+    gemm_results, gemm_page = options.results / "gemm.csv", options.page.with_name("gemm_performance.md")
     try:
-        stale = update(options.results, options.page, check=options.check)
+        stale = update_gemm(gemm_results, gemm_page, check=options.check) if gemm_results.exists() else []
+        if not gemm_results.exists() or any((options.results / name).exists() for name in BATCHED_RESULTS):
+            stale += update(options.results, options.page, check=options.check)
     except (InputError, OSError, ImportError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

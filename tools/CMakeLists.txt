@@ -63,6 +63,7 @@ function(add_kernels name)
   target_link_libraries(smalti_command PRIVATE ${name})
 endfunction()
 
+add_subdirectory(smalti/bench/gemm)
 add_subdirectory(smalti/bench/instances)
 
 string(REPLACE , ";" sizes "${SMALTI_BENCH_LATENCY_SIZES}")

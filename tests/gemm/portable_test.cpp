@@ -80,9 +80,9 @@ void check_size(const support::executor& where, matmul::extents size) {
   const support::buffer<sum> C(where, std::size_t{1} * m * n);
   const task work{
       A.template as<Left>(), B.template as<Right>(), {tiling, size, 1, 1, 2}, {}, {{C.data(), m}, 1, 1, 0, {}}};
-  ASSERT_TRUE(
-      support::succeeded(support::run(where, {work.work.pieces, tiling.threads, std::size_t{tiling.shared_bytes}},
-                                      matmul::tile_kernel<Loop, task>{work})));
+  ASSERT_TRUE(support::succeeded(
+      support::run(where, {work.work.pieces, tiling.threads, static_cast<std::size_t>(tiling.shared_bytes)},
+                   matmul::tile_kernel<Loop, task>{work})));
 
   const std::vector<sum> result = C.read();
   for (int at = 0; at < m * n; ++at) {
@@ -96,11 +96,11 @@ void check_size(const support::executor& where, matmul::extents size) {
   }
 }
 
-/// Ragged tiles of one slice; a whole tile with a ragged k that wraps round the stages; and no k at all.
+/// Ragged tiles of whole slices; a whole tile with a ragged k that wraps round the stages; and no k at all.
 template <class Arithmetic, class Left, class Right, class Loop>
 void check_loop(const support::executor& where) {
   constexpr sm::gemm_tiling tiling = Loop::tiling;
-  check_size<Arithmetic, Left, Right, Loop>(where, {tiling.rows + 3, 5, tiling.depth});
+  check_size<Arithmetic, Left, Right, Loop>(where, {tiling.rows + 3, 5, 2 * tiling.depth});
   check_size<Arithmetic, Left, Right, Loop>(where, {tiling.rows, tiling.cols, tiling.stages * tiling.depth + 3});
   check_size<Arithmetic, Left, Right, Loop>(where, {1, 1, 0});
 }

@@ -64,7 +64,7 @@ cublasOperation_t operation(const storage& operand) { return operand.is_row_majo
 std::shared_ptr<cublasLtMatrixLayoutOpaque_t> lt_layout(const storage& operand) {
   const auto [rows, cols] =
       operand.is_row_major ? std::pair(operand.cols, operand.rows) : std::pair(operand.rows, operand.cols);
-  const auto made = std::make_shared<cublasLtMatrixLayoutOpaque_t>();
+  auto made = std::make_shared<cublasLtMatrixLayoutOpaque_t>();
   require(cublasLtMatrixLayoutInit(made.get(), data_type(operand.type), rows, cols, operand.ld()));
   if (operand.count == 1) return made;
   const std::int64_t stride = operand.stride();
@@ -77,7 +77,7 @@ std::shared_ptr<cublasLtMatrixLayoutOpaque_t> lt_layout(const storage& operand) 
 
 /// Fast accumulation of fp8 is off unless it is asked for.
 std::shared_ptr<cublasLtMatmulDescOpaque_t> lt_description(const product& work) {
-  const auto made = std::make_shared<cublasLtMatmulDescOpaque_t>();
+  auto made = std::make_shared<cublasLtMatmulDescOpaque_t>();
   require(cublasLtMatmulDescInit(made.get(), compute_type(work.types), data_type(factor_type(work.types))));
   const cublasOperation_t a = operation(work.a());
   const cublasOperation_t b = operation(work.b());

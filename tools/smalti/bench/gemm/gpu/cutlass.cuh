@@ -41,10 +41,11 @@ contender cutlass_contender(const product& work) {
 
   const auto launch = [work](const pointers& at) {
     const storage A = work.a(), B = work.b(), C = work.c();
+    // It counts a leading dimension in elements, but the batch stride of packed ones in bytes.
     const typename kernel::Arguments arguments(
         work.batch == 1 ? GemmUniversalMode::kGemm : GemmUniversalMode::kBatched, {work.m, work.n, work.k}, work.batch,
-        {static_cast<int>(work.alpha), static_cast<int>(work.beta)}, at.a, at.b, at.c, at.c, A.stride(), B.stride(),
-        C.stride(), C.stride(), A.ld(), B.ld(), C.ld(), C.ld());
+        {static_cast<int>(work.alpha), static_cast<int>(work.beta)}, at.a, at.b, at.c, at.c, A.stride() / per_byte,
+        B.stride() / per_byte, C.stride(), C.stride(), A.ld(), B.ld(), C.ld(), C.ld());
     cutlass::Status status = kernel::can_implement(arguments);
     if (status == cutlass::Status::kSuccess) status = kernel()(arguments);
     if (status != cutlass::Status::kSuccess) {

@@ -1,7 +1,9 @@
 #include "bench/gemm/gpu/track.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <numeric>
+#include <map>
 
 #include "bench/gemm/race.hpp"
 #include "bench/problems.hpp"
@@ -88,31 +90,27 @@ std::vector<double> track::time(const std::vector<contender>& all, double budget
 }
 
 std::vector<contender> track::best_of(peer_library library, std::vector<std::string>& notes) {
-  const auto passes = [&](const contender& who, const std::function<void()>& trial) {
+  const auto passes = [&](const std::string& who, const std::function<void()>& trial) {
     try {
       trial();
       return true;
     } catch (const job_failure& error) {
-      if (!recover()) throw std::runtime_error(who.name + " left the GPU unusable: " + error.what());
-      notes.push_back(who.name + " is left out: " + error.what());
+      if (!recover()) throw std::runtime_error(who + " left the GPU unusable: " + error.what());
+      notes.push_back(who + " is left out: " + error.what());
       return false;
     }
   };
   std::vector<contender> running;
   for (const contender& each : contenders_of(library, work_)) {
-    if (passes(each, [&] { each.launch(operands()); })) running.push_back(each);
+    if (passes(each.name, [&] { each.launch(operands()); })) running.push_back(each);
   }
-  constexpr std::size_t finalists = 2;
-  std::vector<std::size_t> order(running.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (running.size() > finalists) {
-    const std::vector<double> times = time(running, 0);
-    std::sort(order.begin(), order.end(), [&](std::size_t x, std::size_t y) { return times[x] < times[y]; });
-  }
+  const std::vector<double> times = time(running, 0);
+  std::multimap<double, contender> by_time;
+  for (std::size_t i = 0; i < running.size(); ++i) by_time.emplace(times[i], running[i]);
   std::vector<contender> best;
-  for (const std::size_t index : order) {
-    const contender& each = running[index];
-    if (best.size() < finalists && passes(each, [&] { verify(each); })) best.push_back(each);
+  for (const auto& [ns, each] : by_time) {
+    const std::string who = fmt::format("{} ({:.2f} us)", each.name, ns / 1e3);
+    if (best.size() < 2 && passes(who, [this, &next = each] { verify(next); })) best.push_back(each);
   }
   return best;
 }
