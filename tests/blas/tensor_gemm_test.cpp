@@ -20,7 +20,7 @@ constexpr int any = sm::dynamic;
 
 struct shape {
   int m, n, k;
-  int threads = 32;
+  sm::dims threads = 32;
   int gap = 0;     // Between the lines of each operand
   int offset = 0;  // Of each operand in its buffer
 };
@@ -48,7 +48,7 @@ struct product {
   using left = Left;
   using right = Right;
   using result = Result;
-  static constexpr shape extents{M, N, K, Scope::static_size};
+  static shape extents() { return {M, N, K, Scope::static_size}; }
 
   Left A;
   Right B;
@@ -87,7 +87,7 @@ struct operand {
 /// Checks every element within `tolerance` of the sum of its terms' magnitudes, and that the gaps of C are untouched.
 template <class Product, class Draw>
 void expect_product(const executor& where, shape size, int alpha, int beta, double tolerance, Draw draw) {
-  SCOPED_TRACE(testing::Message() << size.m << " x " << size.n << " x " << size.k << " by " << size.threads);
+  SCOPED_TRACE(testing::Message() << size.m << " x " << size.n << " x " << size.k << " by " << size.threads.count());
   const auto unread = [](auto x) { return operand<stored<decltype(x), by_rows>>::poison(); };
   const auto drawn_if = [&](int factor) {
     return [&, factor](auto x) { return factor != 0 ? static_cast<decltype(x)>(draw(x)) : unread(x); };
@@ -115,8 +115,8 @@ void expect_product(const executor& where, shape size, int alpha, int beta, doub
 
 /// On integers so small that every type holds every sum.
 template <class Product>
-void expect_exact(const executor& where, shape size = Product::extents) {
-  std::mt19937 random(size.m + size.threads);  // NOLINT(cert-msc51-cpp): repeatable
+void expect_exact(const executor& where, shape size = Product::extents()) {
+  std::mt19937 random(size.m + size.threads.x);  // NOLINT(cert-msc51-cpp): repeatable
   const auto draw = [&](auto x) { return static_cast<int>(random() % 3) - (std::is_unsigned_v<decltype(x)> ? 0 : 1); };
   expect_product<Product>(where, size, 2, 0, 0, draw);
   size.gap = 8;
@@ -127,7 +127,7 @@ void expect_exact(const executor& where, shape size = Product::extents) {
 }
 
 template <class Product>
-void expect_close(const executor& where, double tolerance, shape size = Product::extents) {
+void expect_close(const executor& where, double tolerance, shape size = Product::extents()) {
   std::mt19937 random(size.k);  // NOLINT(cert-msc51-cpp): repeatable
   expect_product<Product>(where, size, 1, 1, tolerance,
                           [&](auto /*x*/) { return std::normal_distribution<>()(random); });
@@ -140,11 +140,11 @@ using rows = stored<T, by_rows>;
 template <class Scope, int M, int N, int K, class T, class Output = T, class... Mode>
 using plain = product<Scope, M, N, K, columns<T>, columns<T>, columns<Output>, Mode...>;
 
-/// Ragged edges and depths, and blocks with no whole warp, a ragged one, and the most.
+/// Ragged edges and depths, and blocks with no whole warp, a ragged one, three dimensions, and the most threads.
 template <class Product>
 void expect_exact_in_any_block(const executor& where) {
   for (const shape size :
-       {shape{17, 33, 37, 20}, {35, 18, 70, 80}, {1, 1, 1, 32}, {9, 20, 0, 64}, {16, 16, 32, 1024}}) {
+       {shape{17, 33, 37, 20}, {35, 18, 70, {5, 3, 7}}, {1, 1, 1, 32}, {9, 20, 0, 64}, {16, 16, 32, 1024}}) {
     expect_exact<Product>(where, size);
   }
 }
@@ -160,6 +160,13 @@ TEST_P(TensorGemm, Double) {
   expect_close<plain<sm::block<128>, 24, 40, 16, double>>(where(), 17 * 0x1p-52);
 }
 
+// The kernels have no launch bounds, so a GPU refuses them if they take too many registers.
+TEST_P(TensorGemm, StaticSizesLeaveRoomForALargeBlock) {
+  expect_exact<product<sm::block<512>, 72, 72, 19, columns<double>, rows<double>, columns<double>>>(where());
+  using bytes = product<sm::block<>, 18, 20, 51, columns<signed char>, rows<signed char>, columns<int>>;
+  for (const int threads : {20, 1024}) expect_exact<bytes>(where(), {18, 20, 51, threads});
+}
+
 TEST_P(TensorGemm, Integers) {
   using s8 = signed char;
   using u8 = unsigned char;
@@ -168,7 +175,7 @@ TEST_P(TensorGemm, Integers) {
   expect_exact<plain<sm::lanes<4>, 9, 5, 6, s8, int>>(where());
   expect_exact_in_any_block<plain<sm::block<>, any, any, any, s8, int>>(where());
   const auto extreme = [](auto x) { return std::is_unsigned_v<decltype(x)> ? 255 : -128; };
-  expect_product<mixed>(where(), mixed::extents, 1, 0, 0, extreme);
+  expect_product<mixed>(where(), mixed::extents(), 1, 0, 0, extreme);
 }
 
 TEST_P(TensorGemm, Tf32) {
@@ -177,7 +184,7 @@ TEST_P(TensorGemm, Tf32) {
   expect_close<tf32>(where(), 0x1p-10 + 0x1p-18);
   expect_close<plain<sm::warp, 20, 16, 11, float>>(where(), 12 * 0x1p-23);
   // Truncation would lose the last bit of each factor, which is 1 + 2^-10 less a little.
-  expect_product<tf32>(where(), tf32::extents, 1, 0, 0x1p-19, [](auto /*x*/) { return 1 + 0x1p-10 - 0x1p-22; });
+  expect_product<tf32>(where(), tf32::extents(), 1, 0, 0x1p-19, [](auto /*x*/) { return 1 + 0x1p-10 - 0x1p-22; });
 }
 
 TEST_P(TensorGemm, Halves) {

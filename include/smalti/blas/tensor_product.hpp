@@ -4,6 +4,7 @@
 #include <smalti/arch/word_kind.hpp>
 #include <smalti/blas/mma_accumulator.hpp>
 #include <smalti/blas/product.hpp>
+#include <smalti/core/matrix.hpp>
 
 namespace smalti::detail {
 
@@ -61,14 +62,25 @@ SMALTI_INLINE constexpr warp_piece choose_warp_piece(int m, int n, int warps, in
   return best;
 }
 
+struct warp_limits {
+  int tiles, unrolled_instructions;
+};
+
+/// What a warp of the scope has registers for, also in a kernel with no launch bounds.
+template <class Scope, class T>
+SMALTI_INLINE constexpr warp_limits limits_of_warp() {
+  constexpr int registers = Scope::is_block ? register_budget(Scope::static_size) : most_operand_registers;
+  if (registers < 64) return {2, 0};
+  return is_same<T, double> && registers < 128 ? warp_limits{4, 32} : warp_limits{8, 128};
+}
+
 /// The scope's whole warps take turns at the pieces. A ragged last warp sits out.
 template <class Mode, class Scope, class Left, class Right, class Result, class T>
 SMALTI_INLINE void multiply_by_warps(Scope scope, T alpha, Left A, Right B, T beta, Result C) {
-  constexpr bool is_cramped = Scope::is_block && register_budget(Scope::static_size) < 64;
+  constexpr warp_limits most = limits_of_warp<Scope, T>();
+  constexpr int planned_warps = Scope::static_size == dynamic ? 4 : Scope::static_size / arch::warp_size;
   constexpr warp_piece piece =
-      Result::is_static ? choose_warp_piece(Result::static_rows, Result::static_cols,
-                                            Scope::static_size == dynamic ? 4 : Scope::static_size / arch::warp_size,
-                                            is_cramped ? 2 : 8)
+      Result::is_static ? choose_warp_piece(Result::static_rows, Result::static_cols, planned_warps, most.tiles)
                         : warp_piece{16, 16};
   const unsigned warps = static_cast<unsigned>(scope.size()) / arch::warp_size;
   const unsigned my_warp = static_cast<unsigned>(scope.rank()) / arch::warp_size;
@@ -80,7 +92,7 @@ SMALTI_INLINE void multiply_by_warps(Scope scope, T alpha, Left A, Right B, T be
   for (unsigned number = my_warp; number < pieces; number += warps) {
     const seating place{1, 1, static_cast<int>(number % down), static_cast<int>(number / down)};
     mma_accumulator<piece.rows, piece.cols, all_sums, atom_for<Left, Right, Mode>> sum(place, 0, 0);
-    if (adds) sum.template add_product<(is_cramped ? 0 : 128)>(A, B);
+    if (adds) sum.template add_product<most.unrolled_instructions>(A, B);
     sum.store(C, adds ? alpha : T(0), beta);
   }
 }
@@ -93,7 +105,9 @@ SMALTI_INLINE int multiply_in_mode(Scope scope, T alpha, Left A, Right B, T beta
     if (scope.size() >= arch::warp_size) {
       multiply_by_warps<Mode>(scope, alpha, A, B, beta, C);
     } else if constexpr (Scope::static_size == dynamic) {
-      multiply_views<general_product>(scope, alpha, A, B, beta, C);
+      // Run-time extents keep this loop short. Unrolled, it would take registers from every larger block too.
+      const auto whole = [](auto X) SMALTI_INLINE_LAMBDA { return submatrix(X, 0, 0, X.rows(), X.cols()); };
+      multiply_views<general_product>(scope, alpha, whole(A), whole(B), beta, whole(C));
     }
     finish(scope);
     return 0;
