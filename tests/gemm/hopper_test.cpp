@@ -32,9 +32,11 @@ class padded_batch {
   padded_batch(const support::executor& where, int rows, int cols, int items, Value value)
       : rows_(rows), cols_(cols), items_(items), memory_(where, image(value)) {}
 
-  auto batch(int count) const {
-    return sm::batch(sm::matrix<Layout>(reinterpret_cast<T*>(memory_.data()), rows_, cols_, leading()), count,
-                     items_ == 1 ? 0 : stride());
+  auto batch(int count) const { return parts(rows_, cols_, count, items_ == 1 ? 0 : stride()); }
+
+  /// Matrices that start so many elements apart.
+  auto parts(int rows, int cols, int count, index_t apart) const {
+    return sm::batch(sm::matrix<Layout>(reinterpret_cast<T*>(memory_.data()), rows, cols, leading()), count, apart);
   }
 
   template <class Value>
@@ -148,7 +150,8 @@ TEST_P(HopperGemm, ReadsEitherLayoutOfEachFactor) {
   check<bfloat16, bfloat16, layout::column_major, layout::row_major>(where());
 }
 
-TEST_P(HopperGemm, WritesBytes) { check<signed char, signed char>(where()); }
+// A box holds 128 rows of bytes, which do not divide a tile of 192.
+TEST_P(HopperGemm, WritesBytesOnlyInItsOwnTile) { check<bfloat16, signed char>(where()); }
 TEST_P(HopperGemm, AddsUpEightBitFloats) { check<__nv_fp8_e4m3, float>(where()); }
 TEST_P(HopperGemm, TurnsXorIntoAnd) { check<sm::bit, int>(where(), sm::xor_popcount{}); }
 
@@ -158,6 +161,7 @@ TEST_P(HopperGemm, TakesTheOtherTypesAndLayouts) {
   check<bfloat16, bfloat16, layout::row_major, layout::row_major>(where());
   check<__half, __half, layout::column_major>(where(), sm::half_sums{});
   check<float, float, layout::column_major>(where(), sm::tf32{});
+  check<signed char, signed char>(where());
   check<sm::int4, int>(where());
   check<sm::bit, int>(where(), sm::and_popcount{});
 }
@@ -177,6 +181,52 @@ TEST_P(HopperGemm, KeepsSmallTermsOfEightBitFloats) {
   });
 }
 
+// As the heads of an attention layer do, the items lie closer together than their own lines.
+TEST_P(HopperGemm, TakesItemsThatShareLines) {
+  constexpr int heads = 3, m = 72, n = 40, k = 24;
+  const padded_batch<bfloat16, layout::row_major> A(where(), m, heads * k, 1,
+                                                    [](int, int i, int at) { return at % k == i % k ? 1 : 0; });
+  const padded_batch<bfloat16> B(where(), heads * k, n, 1, [](int, int at, int j) { return at + 2 * j; });
+  const auto left = A.parts(m, k, heads, k);
+  const auto right = B.parts(k, n, heads, k);
+  for_each_tiling(sm::plan_gemm(sm::device{}, 1, left, right, 0, B.parts(m, n, heads, m)), [&](sm::tiling pin) {
+    const padded_batch<bfloat16> C(where(), heads * m, n, 1, [](int, int, int) { return -1; });
+    ASSERT_TRUE(support::succeeded(
+        sm::gemm(sm::device{}, 1, left, right, 0, C.parts(m, n, heads, m), sm::tiling{pin.name}, sm::split_k{1})));
+    EXPECT_TRUE(C.holds([&](int, int i, int j) { return i / m * k + i % k + 2 * j; }));
+  });
+}
+
+/// Notes any sum but the expected one.
+struct watcher {
+  float expected;
+  int* saw_another;
+
+  SMALTI_HOST_DEVICE float operator()(float x, int /*item*/, int /*i*/, int /*j*/) const {
+    if (x != expected) *saw_another = 1;
+    return x + 1;
+  }
+};
+
+TEST_P(HopperGemm, ShowsAFunctorOnlyTheSumsOfC) {
+  constexpr int k = 16;
+  const auto one = [](int, int, int) { return 1; };
+  const support::buffer<int> saw_another(where(), std::vector<int>{0});
+  const auto watched = sm::then(watcher{k, saw_another.data()});
+  for (const product& it : {product{96, 48, k}, product{100, 48, k}, product{96, 50, k}}) {
+    const padded_batch<signed char, layout::row_major> A(where(), it.m, k, 1, one);
+    const padded_batch<signed char> B(where(), k, it.n, 1, one);
+    const padded_batch<float> unused(where(), it.m, it.n, 1, one);
+    const sm::gemm_plan plan = sm::plan_gemm(sm::device{}, 1, A.batch(1), B.batch(1), 0, unused.batch(1), watched);
+    for_each_tiling(plan, [&](sm::tiling pin) {
+      const padded_batch<float> C(where(), it.m, it.n, 1, one);
+      ASSERT_TRUE(support::succeeded(sm::gemm(sm::device{}, 1, A.batch(1), B.batch(1), 0, C.batch(1), watched, pin)));
+      EXPECT_TRUE(C.holds([&](int, int, int) { return k + 1; }));
+      EXPECT_EQ(saw_another.read()[0], 0);
+    });
+  }
+}
+
 /// Each step rotates the rows of a matrix by one, from one buffer into the other.
 struct rotations {
   static constexpr int n = 256;
@@ -190,9 +240,10 @@ struct rotations {
         even(where, n, n, 1, [](int, int i, int j) { return element(i, j); }),
         odd(where, n, n, 1, [](int, int, int) { return 0; }) {}
 
-  sm::status step(sm::device gpu, int number, sm::tiling pin) const {
+  sm::status step(sm::device gpu, int number, sm::tiling pin, sm::split_k split = {1},
+                  sm::workspace memory = {}) const {
     return sm::gemm(gpu, 1, rotation.batch(1), (number % 2 == 0 ? even : odd).batch(1), 0,
-                    (number % 2 == 0 ? odd : even).batch(1), pin, sm::split_k{1});
+                    (number % 2 == 0 ? odd : even).batch(1), pin, split, memory);
   }
 
   bool has_turned(int steps) const {
@@ -200,16 +251,21 @@ struct rotations {
   }
 };
 
-// A graph starts each kernel as early as it may, which is before the last one has ended.
+// A graph starts each kernel as early as it may, which is before the last one has ended. Each kind of split follows
+// each other kind, and reuses its workspace.
 TEST_P(HopperGemm, WaitsForTheKernelBeforeIt) {
   constexpr int steps = 20;
+  const sm::split_k whole{1}, serial{2, sm::reduction::serial}, parallel{4, sm::reduction::parallel};
+  const sm::split_k splits[] = {whole, whole, serial, serial, parallel, parallel, whole, parallel, serial, whole};
+  const support::buffer<unsigned char> memory(where(), 2 << 20);
   const rotations chain(where());
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t ready = nullptr;
   support::require(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
   for (int number = 0; number < steps; ++number) {
     const sm::tiling pin{number % 3 == 0 ? "hopper_256x128_pair" : "hopper_64x64"};
-    EXPECT_TRUE(support::succeeded(chain.step({cudaStreamPerThread}, number, pin)));
+    EXPECT_TRUE(support::succeeded(chain.step({cudaStreamPerThread}, number, pin, splits[number % 10],
+                                              sm::workspace{memory.data(), memory.size()})));
   }
   support::require(cudaStreamEndCapture(cudaStreamPerThread, &graph));
   support::require(cudaGraphInstantiate(&ready, graph));

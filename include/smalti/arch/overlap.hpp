@@ -7,7 +7,8 @@ namespace smalti::detail::arch {
 
 inline constexpr int least_overlapping_sm = 90;
 
-/// Waits until the kernel before has ended, and lets the next one start. It comes before any access to global memory.
+/// Lets the next kernel start, if it was launched to overlap, and waits until those before have ended. It comes before
+/// any access to global memory.
 SMALTI_INLINE void take_turn_in_stream() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");

@@ -6,7 +6,8 @@
 namespace smalti::detail::arch {
 
 /// The driver's CUtensorMap: a tensor's address, extents and strides, and the extents of its boxes. A kernel takes it
-/// as a __grid_constant__ parameter. A load gives zeros beyond the tensor's edges, and a store writes nothing there.
+/// as a __grid_constant__ parameter. A load gives zeros beyond the tensor's edges. A store writes nothing there, if the
+/// length of a line is a multiple of tensor_alignment.
 struct alignas(64) tensor_map {
   unsigned long long opaque[16];
 };

@@ -7,6 +7,7 @@
 #if defined(__CUDACC__) && !defined(SMALTI_NO_TENSOR_CORES)
 
 #include <smalti/gemm/hopper/kernel.hpp>
+#include <smalti/gemm/steps.hpp>
 #include <smalti/host/overlapping_launch.hpp>
 #include <smalti/host/tensor_map.hpp>
 
@@ -53,19 +54,27 @@ status describe(boxed_factor& boxed, const Factor& factor, int extent, int tile_
   return encode(boxed.map, tensor, Factor::is_k_major ? lines / sharers : arch::slab_lines);
 }
 
-/// Describes C, if the TMA can reach it and has a use.
+template <class Steps>
+inline constexpr bool has_functor = !is_same<decltype(Steps::functor), absent>;
+template <>
+inline constexpr bool has_functor<no_steps> = false;
+
+/// Describes C, if the TMA can reach it and has a use. It writes 16 bytes at a time, also at the end of a column.
 template <class Shape, class Epilogue>
 status describe(boxed_output& boxed, const Epilogue& out, const tile_schedule& work) {
-  constexpr index_t bytes = sizeof(typename Epilogue::output);
+  using output = typename Epilogue::output;
+  constexpr index_t bytes = sizeof(output);
   const auto is_stride = [](index_t stride) {
     return stride >= 0 && stride < (index_t{1} << 40) / bytes && stride * bytes % arch::tensor_alignment == 0;
   };
   const bool is_reachable = out.C.pointers == nullptr && out.row_stride == 1 &&
                             arch::is_aligned<arch::tensor_alignment>(out.C.data) && is_stride(out.C.leading) &&
                             is_stride(out.C.item_stride) && is_stride(work.size.m);
-  if (!fills_boxes<Shape, typename Epilogue::output> || !is_reachable || work.splits.value() > 1) return {};
+  if (!fills_boxes<Shape, output> || !is_reachable || work.splits.value() > 1) return {};
   boxed.is_prefetched = out.reads_output();
-  boxed.is_written = !out.reads_output();
+  // A box is filled past the edge of C too, from sums that mean nothing. A user's functor must not see those.
+  const bool has_whole_boxes = work.size.m % box_rows<output> == 0 && work.size.n % Shape::warp_cols == 0;
+  boxed.is_written = !out.reads_output() && (has_whole_boxes || !has_functor<decltype(out.steps)>);
   const tensor_layout tensor{
       out.C.data, bytes, work.size.m, work.size.n, work.items, out.C.leading * bytes, out.C.item_stride * bytes};
   return encode(boxed.map, tensor, Shape::warp_cols);

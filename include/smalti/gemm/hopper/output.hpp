@@ -3,6 +3,7 @@
 
 #include <smalti/arch/barrier.hpp>
 #include <smalti/gemm/hopper/consumer.hpp>
+#include <smalti/gemm/split_k.hpp>
 
 namespace smalti::detail::matmul::hopper {
 
@@ -10,9 +11,9 @@ namespace smalti::detail::matmul::hopper {
 template <class T>
 inline constexpr int box_rows = arch::line_bytes / sizeof(T);
 
-/// Whether the TMA can take a tile's outputs from the boxes.
+/// Whether the TMA can take a tile's outputs from the boxes. It stores whole ones, so they must divide the tile.
 template <class Shape, class Output>
-inline constexpr bool fills_boxes = box_rows<Output> <= Shape::rows && sizeof(Output) <= 4;
+inline constexpr bool fills_boxes = Shape::rows % box_rows<Output> == 0 && sizeof(Output) <= 4;
 
 /// Starts fetching a warp's part of the old C, so that the epilogue finds it in the L2 cache.
 template <class Shape, class Output>
@@ -104,6 +105,7 @@ class output_boxes {
   template <class Function>
   SMALTI_DEVICE_INLINE void for_each_strip(const piece& where, warp_sums<Shape> sums, Function f) const {
     constexpr int strips = Shape::rows / strip<sum>::rows;
+    static_assert(Shape::rows % strip<sum>::rows == 0 && Shape::consumer_warps * strips <= counters_per_tile);
     SMALTI_NO_UNROLL
     for (int number = 0; number < strips && reaches(where, number * strip<sum>::rows, sums); ++number) {
       arch::warp_barrier(arch::full_mask);
