@@ -84,6 +84,9 @@ TEST(GemmProfiler, RefusesWhatCannotRun) {
   EXPECT_THAT(why(asking({{&request::sizes, {"16x16"}}})), HasSubstr("not a size"));
   EXPECT_THAT(why(asking({{&request::sizes, {"67108864"}}, {&request::batches, {"67108864"}}})), HasSubstr("GiB"));
   EXPECT_THAT(why(asking({{&request::m, {"1:9999:1"}}, {&request::n, {"1:9999:1"}}})), HasSubstr("99980001 cases"));
+  for (const auto list : {&request::m, &request::sizes, &request::batches}) {
+    EXPECT_THAT(why(asking({{list, words(50000, "1:100000:1")}})), HasSubstr("200000 cases"));
+  }
   request asked = asking({{&request::types, {"u8"}}});
   asked.beta = 0.5;
   EXPECT_THAT(why(asked), HasSubstr("whole numbers"));
@@ -126,7 +129,16 @@ TEST(GemmProfiler, PinsEachTilingThatMatchesAndCanRun) {
   EXPECT_THAT(why(asking({{&request::tilings, {"all", "huge"}}})), HasSubstr("all, big_128x256, small_64x64"));
   EXPECT_THAT(why(asking({{&request::tilings, {"small"}}, {&request::splits, {"2"}}})), HasSubstr("nothing is left"));
   EXPECT_THAT(why(asking({{&request::reductions, {"atomic"}}})), HasSubstr("not a reduction"));
+  EXPECT_THAT(why(asking({{&request::splits, {"auto", "1"}}, {&request::reductions, {"serial"}}})),
+              HasSubstr("2 or more"));
   EXPECT_THAT(why(asking({{&request::layouts, {"tt"}}})), HasSubstr("-DSMALTI_BENCH_GEMM_LAYOUTS=tt"));
+}
+
+TEST(GemmProfiler, ATilingsOwnNameMeansItAlone) {
+  const words tilings = {"big_pair", "big", "small"};
+  EXPECT_THAT(matching({"big"}, tilings), ElementsAre("big"));
+  EXPECT_THAT(matching({"big*"}, tilings), ElementsAre("big_pair", "big"));
+  EXPECT_THAT(matching({"small", "pair", "p?ir"}, tilings), ElementsAre("big_pair", "small"));
 }
 
 TEST(GemmProfiler, ListsTheTilingsThatMatch) {
@@ -227,6 +239,18 @@ TEST(GemmProfiler, TheCheckNoticesLoweredPrecisionAndAnUnwrittenCorner) {
   std::vector<std::byte> C = multiplied(work);
   std::fill(C.end() - 2, C.end(), std::byte{0xFF});
   EXPECT_THAT(verdict(work, C, 8), HasSubstr("C(19, 29) of item 2 is nan"));
+}
+
+TEST(GemmProfiler, TheCheckTakesAnInfinityOnlyWhereTheSumOverflows) {
+  const auto judged = [](long double exact, std::uint16_t half_bits) {
+    const auto read = [&](std::byte* to, std::size_t, std::size_t bytes) { std::memcpy(to, &half_bits, bytes); };
+    return refusal([&] { check_result(case_of("f16", "nn", 1, 1, 1), {{0, 0, 0, exact, 16}}, read); });
+  };
+  EXPECT_EQ(judged(65520, 0x7C00), "accepted");
+  EXPECT_EQ(judged(-1e6, 0xFC00), "accepted");
+  EXPECT_THAT(judged(65000, 0x7C00), HasSubstr("is inf"));
+  EXPECT_THAT(judged(1e6, 0xFC00), HasSubstr("is -inf"));
+  EXPECT_THAT(judged(1e6, 0x7E00), HasSubstr("is nan"));
 }
 
 TEST(GemmProfiler, ASlowingClockFavoursNoContender) {

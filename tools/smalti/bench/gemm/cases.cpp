@@ -21,6 +21,8 @@ template <class... Values>
   throw std::runtime_error(fmt::format(text, std::forward<Values>(values)...));
 }
 
+bool holds(const words& list, const std::string& word) { return std::count(list.begin(), list.end(), word) > 0; }
+
 words or_else(const words& list, const char* otherwise) { return list.empty() ? words{otherwise} : list; }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -35,6 +37,7 @@ std::vector<int> parse_ranges(const words& list, const char* otherwise, std::str
   std::vector<int> values;
   for (const std::string& word : or_else(list, otherwise)) {
     for (const int value : parse_range(word, what)) values.push_back(value);
+    check_count(static_cast<double>(values.size()));
   }
   return values;
 }
@@ -42,6 +45,7 @@ std::vector<int> parse_ranges(const words& list, const char* otherwise, std::str
 std::vector<extents> parse_sizes(const request& asked) {
   std::vector<extents> sizes;
   for (const std::string& word : asked.sizes) {
+    check_count(static_cast<double>(sizes.size()));
     const std::vector<std::string_view> parts = split(word, 'x');
     if (parts.size() == 1 || word.find(':') != std::string::npos) {
       for (const int edge : parse_range(word, "--size")) sizes.push_back({edge, edge, edge});
@@ -171,20 +175,17 @@ std::string choice::label() const {
 }
 
 std::vector<choice> plan_choices(const request& asked, const words& tilings) {
-  words chosen;
-  if (asked.tilings.empty() || std::count(asked.tilings.begin(), asked.tilings.end(), "auto") > 0) chosen = {""};
-  for (const std::string& name : tilings) {
-    const auto names_it = [&](const std::string& pattern) { return matches(pattern, name); };
-    if (std::any_of(asked.tilings.begin(), asked.tilings.end(), names_it)) chosen.push_back(name);
-  }
+  words chosen = matching(asked.tilings, tilings);
+  if (leaves_tiling_free(asked)) chosen.insert(chosen.begin(), "");
   std::set<reduction> reductions;
   for (const std::string& word : asked.reductions) reductions.insert(parse_reduction(word));
   if (reductions.empty()) reductions = {reduction::automatic};
   std::set<int> splits;
   for (const std::string& word : or_else(asked.splits, "auto")) {
     for (const int count : word == "auto" ? std::vector{0} : parse_range(word, "--split-k")) splits.insert(count);
+    check_count(1.0 * std::max<std::size_t>(chosen.size(), 1) * splits.size());
   }
-  check_count(1.0 * chosen.size() * splits.size());
+  if (!asked.reductions.empty() && *splits.rbegin() < 2) refuse("--reduction needs a --split-k of 2 or more.");
   std::vector<choice> choices;
   for (const std::string& tiling : chosen) {
     for (const int count : splits) {
@@ -196,8 +197,18 @@ std::vector<choice> plan_choices(const request& asked, const words& tilings) {
   return choices;
 }
 
-bool matches(const std::string& pattern, const std::string& name) {
-  return pattern == "all" || fnmatch(("*" + pattern + "*").c_str(), name.c_str(), 0) == 0;
+bool leaves_tiling_free(const request& asked) { return asked.tilings.empty() || holds(asked.tilings, "auto"); }
+
+words matching(const words& patterns, const words& tilings) {
+  words found;
+  for (const std::string& name : tilings) {
+    const auto names_it = [&](const std::string& pattern) {
+      if (holds(tilings, pattern)) return pattern == name;
+      return pattern == "all" || fnmatch(("*" + pattern + "*").c_str(), name.c_str(), 0) == 0;
+    };
+    if (std::any_of(patterns.begin(), patterns.end(), names_it)) found.push_back(name);
+  }
+  return found;
 }
 
 std::vector<product> target_products() {

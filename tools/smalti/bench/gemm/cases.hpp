@@ -55,7 +55,11 @@ struct choice {
 /// Every combination of the request's splits with those of the tilings that it names.
 std::vector<choice> plan_choices(const request& asked, const words& tilings);
 
-/// Whether the pattern is part of the name. It may hold the shell's wildcards, and `all` matches every name.
-bool matches(const std::string& pattern, const std::string& name);
+/// Whether the request asks for the planner's own choice, perhaps among others.
+bool leaves_tiling_free(const request& asked);
+
+/// The tilings that any of the patterns names. A tiling's own name means that one alone, and `all` every one. Any other
+/// pattern is a part of a name, and may hold the shell's wildcards.
+words matching(const words& patterns, const words& tilings);
 
 }  // namespace bench::profiler

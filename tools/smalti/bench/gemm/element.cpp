@@ -36,10 +36,12 @@ struct floating {
 
   double value_of(std::uint64_t field) const {
     const std::uint64_t biased = (field >> fraction_bits) & low_bits(exponent_bits);
-    if (biased == low_bits(exponent_bits)) return NAN;
-    const std::uint64_t digits = (field & low_bits(fraction_bits)) | std::uint64_t{biased != 0} << fraction_bits;
+    const std::uint64_t fraction = field & low_bits(fraction_bits);
+    const bool is_special = biased == low_bits(exponent_bits);
+    if (is_special && fraction != 0) return NAN;
+    const std::uint64_t digits = fraction | std::uint64_t{biased != 0} << fraction_bits;
     const int exponent = least_exponent + std::max(static_cast<int>(biased) - 1, 0);
-    const double magnitude = std::ldexp(static_cast<double>(digits), exponent - fraction_bits);
+    const double magnitude = is_special ? HUGE_VAL : std::ldexp(static_cast<double>(digits), exponent - fraction_bits);
     return field >> (width - 1) != 0 ? -magnitude : magnitude;
   }
 
@@ -72,6 +74,11 @@ void write_element(element type, std::byte* array, std::size_t index, number val
   const floating part(code);
   write_field(array, index * code.parts(), part.width, part.field_of(value.real()));
   if (code.parts() == 2) write_field(array, 2 * index + 1, part.width, part.field_of(value.imag()));
+}
+
+double overflow_of(element type) {
+  const encoding& code = encoding_of(type);
+  return code.is_integer() ? HUGE_VAL : std::ldexp(1.0, 1 << (floating(code).exponent_bits - 1));
 }
 
 double rounding_error(element type, double magnitude) {

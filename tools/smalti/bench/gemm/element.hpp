@@ -37,11 +37,14 @@ constexpr const encoding& encoding_of(element type) { return encodings[static_ca
 
 using number = std::complex<double>;
 
-/// Element `index` of an array. Packed elements fill a byte from its low end. The highest exponent reads as NaN.
+/// Element `index` of an array. Packed elements fill a byte from its low end. The highest exponent is IEEE 754's.
 number read_element(element type, const std::byte* array, std::size_t index);
 
 /// Rounds a value that is in the type's range, and writes it over element `index`.
 void write_element(element type, std::byte* array, std::size_t index, number value);
+
+/// The power of two that the type holds as an infinity. No integer reaches it.
+double overflow_of(element type);
 
 /// The most by which rounding to the type can move a part of a value of this magnitude.
 double rounding_error(element type, double magnitude);

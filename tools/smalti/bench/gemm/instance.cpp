@@ -19,8 +19,7 @@ words names_of(const std::vector<smalti::gemm_tiling>& tilings) {
 /// One list of patterns serves all the types, but it is a mistake if a pattern has no effect.
 void check_patterns(const request& asked, const std::set<std::string>& tilings) {
   for (const std::string& pattern : asked.tilings) {
-    const auto is_named = [&](const std::string& name) { return matches(pattern, name); };
-    if (pattern == "auto" || std::any_of(tilings.begin(), tilings.end(), is_named)) continue;
+    if (pattern == "auto" || !matching({pattern}, words(tilings.begin(), tilings.end())).empty()) continue;
     std::string all;
     for (const std::string& name : tilings) all += ", " + name;
     throw std::runtime_error(
@@ -104,14 +103,12 @@ std::string listing(const request& asked, const catalogue& compiled) {
   std::set<std::string> tilings;
   for (const auto& [name, instances] : by_type) {
     if (!types.empty() && types.count(name) == 0) continue;
+    const std::vector<smalti::gemm_tiling> all = instances.front()->tilings();
+    const words shown = matching(leaves_tiling_free(asked) ? words{"all"} : asked.tilings, names_of(all));
     std::string lines;
-    for (const smalti::gemm_tiling& each : instances.front()->tilings()) {
+    for (const smalti::gemm_tiling& each : all) {
       tilings.insert(each.name);
-      const auto names_it = [&](const std::string& pattern) {
-        return pattern == "auto" || matches(pattern, each.name);
-      };
-      if (asked.tilings.empty() || std::any_of(asked.tilings.begin(), asked.tilings.end(), names_it))
-        lines += describe(each);
+      if (std::count(shown.begin(), shown.end(), each.name) > 0) lines += describe(each);
     }
     if (lines.empty()) continue;
     text += name + " in";

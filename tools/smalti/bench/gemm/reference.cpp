@@ -117,12 +117,17 @@ std::vector<sample> reference_samples(const product& work, int count) {
 
 double check_result(const product& work, const std::vector<sample>& samples, const result_reader& read) {
   const std::size_t bytes = encoding_of(work.types.output).bits / 8;
+  // An infinity is the right result where the sum overflows C's type.
+  const long double overflow = overflow_of(work.types.output);
+  const auto capped = [&](std::complex<long double> x) {
+    return std::complex(std::clamp(x.real(), -overflow, overflow), std::clamp(x.imag(), -overflow, overflow));
+  };
   double largest = 0;
   for (const sample& each : samples) {
     std::byte stored[sizeof(number)];
     read(stored, work.c().index(each.item, each.i, each.j) * bytes, bytes);
     const number value = read_element(work.types.output, stored, 0);
-    const number gap(std::complex<long double>(value) - each.exact);
+    const number gap(capped(value) - capped(each.exact));
     if (!(std::abs(gap.real()) <= each.tolerance && std::abs(gap.imag()) <= each.tolerance)) {
       throw job_failure(fmt::format("C({}, {}) of item {} is {}, and should be within {:.2g} of {}.", each.i, each.j,
                                     each.item, text_of(value), each.tolerance, text_of(number(each.exact))));

@@ -54,6 +54,7 @@ class meter {
  private:
   void load(const product& work) {
     loaded_.clear();
+    workspace_ = {};
     track_.load(work, asked_.samples);
     words notes;
     if (!asked_.skips_peers) peers_ = track_.best_peers(notes);

@@ -52,6 +52,7 @@ void reserve(device_buffer& buffer, std::size_t bytes) {
 }
 
 void track::load(const product& work, int samples) {
+  *this = {};  // An earlier case's large A must not stand in the way of this one's large B.
   work_ = work;
   sets_ = 1 + 3 * l2_bytes() / (pitch_of(work.a()) + pitch_of(work.b()) + pitch_of(work.c()));
   fill(a_, sets_ * pitch_of(work.a()), pool_of(work.types.input, role::a));
@@ -100,8 +101,10 @@ std::vector<contender> track::best_of(peer_library library, std::vector<std::str
       return false;
     }
   };
+  std::vector<contender> offered;
+  passes("A library", [&] { offered = contenders_of(library, work_); });
   std::vector<contender> running;
-  for (const contender& each : contenders_of(library, work_)) {
+  for (const contender& each : offered) {
     if (passes(each.name, [&] { each.launch(operands()); })) running.push_back(each);
   }
   const std::vector<double> times = time(running, 0);
