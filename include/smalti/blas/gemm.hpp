@@ -4,6 +4,13 @@
 #include <smalti/blas/require.hpp>
 #include <smalti/blas/tensor_product.hpp>
 
+/// What C = A B asks of the shapes of its operands, whatever they hold.
+#define SMALTI_DETAIL_REQUIRE_SHAPES(routine, A, B, C)   \
+  SMALTI_DETAIL_REQUIRE_GENERAL(routine, B)              \
+  SMALTI_DETAIL_REQUIRE_GENERAL(routine, C)              \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, B, rows, A, cols) \
+  SMALTI_DETAIL_REQUIRE_MATCH(routine, C, rows, A, rows)
+
 namespace smalti {
 namespace detail {
 
@@ -31,11 +38,8 @@ SMALTI_INLINE int multiply_mixed(Scope scope, T alpha, Left& A, Right& B, T beta
                         "C must hold int for 8-bit integers, and otherwise float or the type of A. Convert it.")
   SMALTI_DETAIL_REQUIRE(gemm, !forces_vendor<Scope>, "mixed precision is native code. Remove sm::nvidia::always.")
   SMALTI_DETAIL_REQUIRE_WRITABLE(gemm, C)
+  SMALTI_DETAIL_REQUIRE_SHAPES(gemm, A, B, C)
   SMALTI_DETAIL_REQUIRE_GENERAL(gemm, A)
-  SMALTI_DETAIL_REQUIRE_GENERAL(gemm, B)
-  SMALTI_DETAIL_REQUIRE_GENERAL(gemm, C)
-  SMALTI_DETAIL_REQUIRE_MATCH(gemm, B, rows, A, cols)
-  SMALTI_DETAIL_REQUIRE_MATCH(gemm, C, rows, A, rows)
   SMALTI_DETAIL_REQUIRE_MATCH(gemm, C, cols, B, cols)
   { return multiply_in_mode<Mode>(scope, alpha, A.view(), B.view(), beta, C.view()); }
 }
@@ -43,17 +47,14 @@ SMALTI_INLINE int multiply_mixed(Scope scope, T alpha, Left& A, Right& B, T beta
 }  // namespace detail
 
 /// What C = A B asks of its operands, however A is stored.
-#define SMALTI_DETAIL_REQUIRE_FACTORS(routine, A, B, C)  \
-  SMALTI_DETAIL_REQUIRE_INPUT(routine, A)                \
-  SMALTI_DETAIL_REQUIRE_INPUT(routine, B)                \
-  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, C)               \
-  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, B)             \
-  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, C)             \
-  SMALTI_DETAIL_REQUIRE_ALIKE(routine, B, C)             \
-  SMALTI_DETAIL_REQUIRE_GENERAL(routine, B)              \
-  SMALTI_DETAIL_REQUIRE_GENERAL(routine, C)              \
-  SMALTI_DETAIL_REQUIRE_MATCH(routine, B, rows, A, cols) \
-  SMALTI_DETAIL_REQUIRE_MATCH(routine, C, rows, A, rows)
+#define SMALTI_DETAIL_REQUIRE_FACTORS(routine, A, B, C) \
+  SMALTI_DETAIL_REQUIRE_INPUT(routine, A)               \
+  SMALTI_DETAIL_REQUIRE_INPUT(routine, B)               \
+  SMALTI_DETAIL_REQUIRE_OUTPUT(routine, C)              \
+  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, B)            \
+  SMALTI_DETAIL_REQUIRE_ALIKE(routine, A, C)            \
+  SMALTI_DETAIL_REQUIRE_ALIKE(routine, B, C)            \
+  SMALTI_DETAIL_REQUIRE_SHAPES(routine, A, B, C)
 
 #define SMALTI_DETAIL_REQUIRE_PRODUCT(routine, A, B, C) \
   SMALTI_DETAIL_REQUIRE_FACTORS(routine, A, B, C)       \
