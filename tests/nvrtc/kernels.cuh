@@ -96,6 +96,27 @@ __device__ void check_others(Scope scope, int* failures) {
   if (scope.rank() == 0) *failures = count;
 }
 
+/// Multiplies ones by twos on the tensor cores, with a ragged edge in each extent.
+template <class Factor, class Sum, class Scope, class... Mode>
+__device__ int use_tensor_cores(Scope scope, Mode... mode) {
+  constexpr int m = 9, n = 17, k = 36;
+  __shared__ Factor A[m * k], B[k * n];
+  __shared__ Sum C[m * n];
+  for (int e = scope.rank(); e < m * k; e += scope.size()) A[e] = 1;
+  for (int e = scope.rank(); e < k * n; e += scope.size()) B[e] = 2;
+  scope.sync();
+  int failures = sm::gemm(scope, 1, sm::matrix<m, k>(A), sm::matrix<k, n>(B), 0, sm::matrix<m, n>(C), mode...) != 0;
+  for (int e = scope.rank(); e < m * n; e += scope.size()) failures += C[e] != 2 * k;
+  return failures;
+}
+
+template <class Scope>
+__device__ void check_tensor_cores(Scope scope, int* failures) {
+  const int own = use_tensor_cores<signed char, int>(scope) + use_tensor_cores<float, float>(scope, sm::tf32{});
+  const int count = sm::reduce(scope, own);
+  if (scope.rank() == 0) *failures = count;
+}
+
 static_assert(sm::requirements_of<sm::complex<float>>(sm::operation::heev, sm::warp{}, 8).in_registers);
 
 // Each is named for the number of threads that it is launched with.
@@ -107,4 +128,5 @@ __global__ void threads_8(int* failures) { check_others<sm::complex<float>, floa
 __global__ void threads_32(int* failures) { check<float, true>(sm::warp{}, failures); }
 __global__ void threads_45(int* failures) { check<double, false>(sm::block{}, failures); }
 __global__ void threads_64(int* failures) { check<float, true>(sm::block<64>{}, failures); }
+__global__ void threads_96(int* failures) { check_tensor_cores(sm::block<96>{}, failures); }
 }
