@@ -118,15 +118,15 @@ inline constexpr bool is_integer = is_one_of<T, bool, char, signed char, unsigne
 /// is 0. It returns -i if the extents of argument i do not fit.
 template <class Scope, class From, class To, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int pack(Scope scope, From from, To to) {
-  SMALTI_DETAIL_REQUIRE_PACKING(pack, from, to)
-  { return detail::convert_packed<detail::pack_bytes>(scope, from, to); }
+  SMALTI_DETAIL_REQUIRE_PACKING(pack, from, to) { return detail::convert_packed<detail::pack_bytes>(scope, from, to); }
 }
 
 /// to = from, where `from` is packed. It returns -i if the extents of argument i do not fit.
 template <class Scope, class From, class To, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int unpack(Scope scope, From from, To to) {
-  SMALTI_DETAIL_REQUIRE_PACKING(unpack, to, from)
-  { return detail::convert_packed<detail::unpack_elements>(scope, from, to); }
+  SMALTI_DETAIL_REQUIRE_PACKING(unpack, to, from) {
+    return detail::convert_packed<detail::unpack_elements>(scope, from, to);
+  }
 }
 
 }  // namespace smalti
