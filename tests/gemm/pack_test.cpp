@@ -44,5 +44,14 @@ TEST_P(PackFromHost, LinesThatShareAByteMakeTheRoundTripAndGapsStay) {
               sm::status_code::invalid_problem, "pack: to is 37 x 19, but must be 37 x 3"));
 }
 
+TEST_P(PackFromHost, LinesThatRunBackwardsAreRefused) {
+  const buffer<signed char> in(where(), std::vector<signed char>(16, 3));
+  const buffer<sm::int4> packed(where(), 8);
+  const auto to = sm::matrix<sm::layout::row_major>(packed.data() + 6, 4, 4, -4);
+  EXPECT_TRUE(refused(run_on(where(), [&](auto e) { return sm::pack(e, sm::matrix(in.data(), 4, 4), to); }),
+                      sm::status_code::invalid_layout, "negative leading dimension"));
+  EXPECT_TRUE(packed.untouched());
+}
+
 }  // namespace
 }  // namespace support
