@@ -99,6 +99,97 @@ TEST_P(GemmEpilogue, StepsComeInTheirOrderAndSeeTheCallersRowsAndColumns) {
   check<row_major>(0.5F, 0.0F, NAN, 2e-5, with_bias(true, 0), scales, sm::bias(across), sm::gelu{}, functor);
 }
 
+/// Ones in A and B, fours in C, and beta = 2. Far above 0 the GELU changes nothing, so the results are exact.
+class GemmScaledGroup : public on_executor {
+ protected:
+  static constexpr int longest = 8;
+
+  /// Item `item` has rows[item] x 1 outputs and depths[item] terms. Its scale is scales[item].
+  static sm::status multiply(float alpha, std::vector<int> rows, std::vector<int> depths,
+                             const std::vector<float>& scales, const buffer<float>& out, int bias_rows = longest) {
+    const buffer<signed char> ones(where(), std::vector<signed char>(longest * 16, 1));
+    const buffer<float> first(where(), scales);
+    const buffer<float> second(where(), std::vector<float>(longest, 1));
+    const buffer<float> biases(where(), tabulated<float>(longest * longest, [](int e) { return 10 * e; }));
+    const int items = static_cast<int>(rows.size());
+    std::vector<decltype(sm::matrix<row_major>(ones.data(), 0, 0))> A;
+    std::vector<decltype(sm::matrix(ones.data(), 0, 0))> B;
+    std::vector<decltype(sm::matrix(out.data(), 0, 0))> C;
+    for (int item = 0; item < items; ++item) {
+      A.push_back(sm::matrix<row_major>(ones.data(), rows[item], depths[item]));
+      B.push_back(sm::matrix(ones.data(), depths[item], 1));
+      C.push_back(sm::matrix(out.data() + 2 * item, rows[item], 1));
+    }
+    out.write(std::vector<float>(out.size(), 4));
+    return run_on(where(), [&](auto e) {
+      return sm::gemm(e, alpha, sm::group(A.data(), items), sm::group(B.data(), items), 2, sm::group(C.data(), items),
+                      sm::scales(sm::batch(sm::vector<1>(first.data()), items), sm::vector(second.data(), longest)),
+                      sm::bias(sm::matrix(biases.data(), bias_rows, longest)), sm::gelu{}, sm::then(add_position{}));
+    });
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, GemmScaledGroup, testing::ValuesIn(executors()), testing::PrintToStringParamName());
+
+TEST_P(GemmScaledGroup, TheScaleOfAnEmptySumHasNoEffect) {
+  const buffer<float> out(where(), 4);
+  const std::vector<float> unscaled{8, 19, 108, 119};
+  ASSERT_TRUE(succeeded(multiply(1, {2, 2}, {16, 0}, {0.5F, INFINITY}, out)));
+  EXPECT_EQ(out.read(), (std::vector<float>{16, 27, 108, 119}));
+  ASSERT_TRUE(succeeded(multiply(INFINITY, {2, 2}, {0, 0}, {NAN, INFINITY}, out)));
+  EXPECT_EQ(out.read(), unscaled);
+  ASSERT_TRUE(succeeded(multiply(0, {2, 2}, {16, 16}, {NAN, INFINITY}, out)));
+  EXPECT_EQ(out.read(), unscaled);
+}
+
+TEST_P(GemmScaledGroup, ABiasMayBeLongerThanEveryItemButNotShorter) {
+  const buffer<float> out(where(), 4);
+  EXPECT_TRUE(succeeded(multiply(1, {}, {}, {1}, out)));
+  EXPECT_TRUE(refused(multiply(1, {3}, {16}, {1}, out, 2), sm::status_code::invalid_problem,
+                      "the bias is 2 x 8, but must be 3 x 8"));
+  EXPECT_EQ(out.read(), std::vector<float>(4, 4));
+}
+
+TEST_P(GemmEpilogue, ABiasMayBeABatchOfWholeMatrices) {
+  const buffer<float> one(where(), std::vector<float>{1});
+  const buffer<float> biases(where(), tabulated<float>(count * m * n, [](int e) { return 10000 + e; }));
+  const auto expected = [](int item, int i, int j) {
+    return product(item, i, j) + 10000 + (item * n + j) * m + i + 100 * item + i - 3 * j;
+  };
+  check<row_major>(1.0F, 0.0F, NAN, 0, expected, sm::scales(one.data(), one.data()),
+                   sm::bias(sm::batch(sm::matrix(biases.data(), m, n), count)), sm::gelu{}, sm::then(add_position{}));
+}
+
+#if defined(SMALTI_WIDE_TESTS) && defined(SMALTI_HAS_NARROW_FLOATS)
+
+TEST_P(GemmEpilogue, HalvesTakeABiasOfHalvesAndSaturate) {
+  const buffer<__half> biases(where(), tabulated<__half>(m, [](int i) { return 32.0F * static_cast<float>(i); }));
+  const auto expected = [](int item, int i, int j) {
+    return std::clamp<double>(1024 * product(item, i, j) + 32 * i, -65504, 65504);
+  };
+  check<row_major>(1024.0F, 0.0F, __half(0.0F), 0, expected, sm::bias(sm::vector(biases.data(), m)), sm::saturate{});
+}
+
+struct conjugate {
+  SMALTI_HOST_DEVICE sm::complex<float> operator()(sm::complex<float> z, int /*item*/, int /*i*/, int /*j*/) const {
+    return {z.re, -z.im};
+  }
+};
+
+TEST_P(GemmEpilogue, ComplexNumbersTakeScalesABiasAndAFunctor) {
+  using number = sm::complex<float>;
+  const buffer<number> in(where(), std::vector<number>{{1, 2}, {3, 4}, {5, 6}});
+  const buffer<number> out(where(), std::vector<number>{{7, 8}});
+  const buffer<float> two(where(), std::vector<float>{2});
+  const auto at = [](number* data) { return sm::matrix(data, 1, 1); };
+  ASSERT_TRUE(succeeded(run_on(where(), [&](auto e) {
+    return sm::gemm(e, number(0, 1), at(in.data()), at(in.data() + 1), number(1, 1), at(out.data()),
+                    sm::scales(two.data(), two.data()), sm::bias(at(in.data() + 2)), sm::then(conjugate{}));
+  })));
+  EXPECT_TRUE(out.read()[0] == number(-36, -1));
+}
+
+#endif
+
 TEST_P(GemmEpilogue, BytesAreRoundedToEvenAndClamped) {
   const buffer<float> scale(where(), std::vector<float>{0.5F, 3});
   const auto expected = [](int item, int i, int j) {

@@ -59,7 +59,7 @@ TEST_F(GemmPlanner, FallsBackAndSaysWhy) {
   gpu.shared_per_block = 99 * 1024;
   expect_fallback("it needs 204800 bytes of shared memory");
   built = 6;
-  expect_fallback("the program holds no code");
+  expect_fallback("the program holds no code of it for this GPU (it needs a build for sm_90a)");
   gpu.sm = 86;
   expect_fallback("it needs sm_90");
   gpu.sm = 70;
@@ -107,6 +107,7 @@ TEST_F(GemmPlanner, PackedLinesThatEndInMidByteAreRepacked) {
   EXPECT_FALSE(plan().repacks_a);
   product.size.k = 4095;
   EXPECT_TRUE(plan().repacks_a && plan().repacks_b);
+  EXPECT_THAT(plan().explain(), HasSubstr("A is repacked, since its lines end within a byte."));
 }
 
 TEST_F(GemmPlanner, SplitsADeepProductUntilTheGpuIsFull) {

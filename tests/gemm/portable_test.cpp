@@ -6,6 +6,10 @@
 
 #include "support/fixture.hpp"
 
+#if __has_include(<cuda_fp16.h>)
+#include <cuda_fp16.h>
+#endif
+
 namespace {
 
 SMALTI_EXECUTOR_SUITE(GemmPortable);
@@ -133,6 +137,22 @@ TEST_P(GemmPortable, CopiesThroughRegistersAsSm75Does) {
   using floats = matmul::arithmetic<float, float>;
   check_loops<bytes, major::k, major::k>(where(), through_registers<bytes, matmul::portable::mma_64x64>{});
   check_loops<floats, major::mn, major::k>(where(), through_registers<floats, matmul::portable::fma_64x64>{});
+}
+
+template <class Left, class Right, class Mode = detail::full_precision>
+void check_cuda_cores(const support::executor& where) {
+  using arithmetic = matmul::arithmetic<Left, Right, Mode>;
+  check_loops<arithmetic, major::k, major::k>(where,
+                                              matmul::portable::loops<arithmetic, matmul::portable::fma_64x64>{});
+}
+
+TEST_P(GemmPortable, TheLoopsThatOnlyABuildWithoutTensorCoresHas) {
+  check_cuda_cores<detail::int8, detail::uint8>(where());
+  check_cuda_cores<sm::uint4, sm::int4>(where());
+  check_cuda_cores<sm::bit, sm::bit, sm::xor_popcount>(where());
+#if __has_include(<cuda_fp16.h>)
+  check_cuda_cores<__half, __half>(where());
+#endif
 }
 
 TEST_P(GemmPortable, Float) { check<float>(where()); }

@@ -68,7 +68,7 @@ bytes repacked(const support::executor& where, const layout& from, bytes& expect
        {reinterpret_cast<T*>(output.data()), leading, leading * from.lines},
        is_left}};
   EXPECT_TRUE(support::succeeded(
-      support::run(where, {kernel.blocks(), kernel.max_threads, decltype(kernel)::shared_bytes}, kernel)));
+      support::run_on(where, [&](auto e) { return sm::detail::launch_overlapping(e, kernel.blocks(), kernel); })));
   return output.read();
 }
 

@@ -40,6 +40,14 @@ struct product_description {
     for (const extents& item : group) total += static_cast<double>(f(item));
     return total;
   }
+
+  /// The largest f(extents) of any item.
+  template <class Function>
+  index_t most_of(Function f) const {
+    index_t most = group.empty() ? f(size) : 0;
+    for (const extents& item : group) most = max<index_t>(most, f(item));
+    return most;
+  }
 };
 
 /// The defaults are those of an H100.
@@ -69,7 +77,7 @@ struct repacked_shape {
         line_count(is_k_major ? extent : k) {
     // Whole cache lines are the fastest to load, but would waste too much on a short line.
     const index_t bytes = ceil_div<index_t>(index_t{length} * bits, 8);
-    line_bytes = round_up<index_t>(bytes, bytes > 512 ? 128 : max(16, tiling.length_multiple)) * tiling.expansion;
+    line_bytes = round_up<index_t>(bytes, bytes > 512 ? 128 : 16) * tiling.expansion;
   }
 
   index_t bytes() const { return round_up<index_t>(line_bytes * line_count, 128); }

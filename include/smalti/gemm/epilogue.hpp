@@ -19,6 +19,7 @@ using epilogue_scalar =
 /// The element that a step works on.
 struct position {
   int item, i, j;
+  bool has_terms;  // It has none if k or alpha is 0.
 };
 
 /// The steps of an epilogue that only has alpha and beta.
@@ -94,7 +95,7 @@ struct epilogue {
     SMALTI_UNROLL
     for (int r = 0; r < Run; ++r) {
       const position at{where.item, where.row + min(i + r, where.size.m - 1 - where.row),
-                        where.col + min(j, where.size.n - 1 - where.col)};
+                        where.col + min(j, where.size.n - 1 - where.col), where.size.k > 0};
       wide x = steps.scaled(wide(alpha) * static_cast<wide>(run.values[r]), at);
       if constexpr (AddsOld) x += wide(beta) * static_cast<wide>(old.values[r]);
       results[r] = steps.finished(x, at);

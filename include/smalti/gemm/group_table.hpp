@@ -7,10 +7,11 @@
 
 namespace smalti::detail::matmul {
 
-/// The operands are numbered 0 for A, 1 for B and 2 for C.
+enum operand_number { left_operand, right_operand, result_operand, operand_count };
+
 struct group_entry {
-  const void* data[3];
-  index_t leading[3];
+  const void* data[operand_count];
+  index_t leading[operand_count];
   group_item item;
 };
 
@@ -19,8 +20,10 @@ struct group_table {
   index_t count;
 
   SMALTI_INLINE const void** pointers(int operand) const { return static_cast<const void**>(memory) + operand * count; }
-  SMALTI_INLINE index_t* leadings(int operand) const { return static_cast<index_t*>(memory) + (3 + operand) * count; }
-  SMALTI_INLINE group_item* items() const { return reinterpret_cast<group_item*>(leadings(3)); }
+  SMALTI_INLINE index_t* leadings(int operand) const {
+    return static_cast<index_t*>(memory) + (operand_count + operand) * count;
+  }
+  SMALTI_INLINE group_item* items() const { return reinterpret_cast<group_item*>(leadings(operand_count)); }
 
   template <class T>
   storage<T> storage_of(int operand) const {
@@ -41,7 +44,7 @@ struct table_kernel {
   SMALTI_INLINE void operator()() const {
     const Entry& entry = entries[thread_index().x];
     const int item = first + thread_index().x;
-    for (int operand = 0; operand < 3; ++operand) {
+    for (int operand = 0; operand < operand_count; ++operand) {
       table.pointers(operand)[item] = entry.data[operand];
       table.leadings(operand)[item] = entry.leading[operand];
     }

@@ -6,8 +6,7 @@
 #include <smalti/core/batch.hpp>
 
 namespace smalti {
-
-// What happens to each element, in this order: C = saturate(then(activation(scales(alpha A B) + beta C + bias))).
+namespace detail::matmul {
 
 template <class Left, class Right>
 struct scale_factors {
@@ -15,21 +14,30 @@ struct scale_factors {
   Right b;
 };
 
-/// Multiplies A and B by floats that lie where the operands do. Each of `a` and `b` points to one float, or is a vector
-/// (or a strided batch of them) with one for each row of A, or each column of B.
-template <class Left, class Right>
-constexpr scale_factors<Left, Right> scales(Left a, Right b) {
-  return {a, b};
-}
-
 template <class View>
 struct bias_term {
   View values;
 };
 
+template <class Functor>
+struct user_step {
+  Functor functor;
+};
+
+}  // namespace detail::matmul
+
+// What happens to each element, in this order: C = saturate(then(activation(scales(alpha A B) + beta C + bias))).
+
+/// Multiplies A and B by floats that lie where the operands do. Each of `a` and `b` points to one float, or is a vector
+/// (or a strided batch of them) with one for each row of A, or each column of B.
+template <class Left, class Right>
+constexpr detail::matmul::scale_factors<Left, Right> scales(Left a, Right b) {
+  return {a, b};
+}
+
 /// Adds a matrix (or a strided batch). An extent of 1 repeats: m x 1 goes to every column, and 1 x n to every row.
 template <class View>
-constexpr bias_term<View> bias(View values) {
+constexpr detail::matmul::bias_term<View> bias(View values) {
   return {values};
 }
 
@@ -39,15 +47,10 @@ struct relu {};
 /// x (1 + erf(x / sqrt(2))) / 2.
 struct gelu {};
 
-template <class Functor>
-struct user_step {
-  Functor functor;
-};
-
 /// Replaces x by functor(x, item, i, j). The functor is trivially copyable and SMALTI_HOST_DEVICE. It may be called
 /// more than once for an element, so it must change nothing.
 template <class Functor>
-constexpr user_step<Functor> then(Functor functor) {
+constexpr detail::matmul::user_step<Functor> then(Functor functor) {
   return {functor};
 }
 

@@ -31,8 +31,9 @@ inline std::string describe(obstacle what, const gemm_tiling& tiling) {
   switch (what) {
     case obstacle::none:
       break;
-    case obstacle::not_built:
-      return "the program holds no code of it for this GPU (it needs sm_" + std::to_string(tiling.least_sm) + "a)";
+    case obstacle::not_built:  // Later GPUs lack the instructions of sm_90a.
+      return "the program holds no code of it for this GPU (it needs a build for sm_" +
+             std::to_string(tiling.least_sm) + (tiling.least_sm == 90 ? "a)" : " or later)");
     case obstacle::old_gpu:
       return "it needs sm_" + std::to_string(tiling.least_sm);
     case obstacle::shared_memory:
@@ -53,7 +54,7 @@ inline std::string describe(obstacle what, const gemm_tiling& tiling) {
       return "the tiling needs its address, leading dimension and batch stride to be multiples of " +
              std::to_string(tiling.alignment) + " bytes";
     case obstacle::ragged:
-      return "the tiling needs its lines to be multiples of " + std::to_string(tiling.length_multiple) + " bytes long";
+      return "its lines end within a byte";
     case obstacle::recoded:
       return "the tiling reads its elements in a wider form";
   }
@@ -67,9 +68,26 @@ struct candidate {
   obstacle left = obstacle::none, right = obstacle::none;  // Why each is repacked
   double ns = 0;
   double workspace_bytes = 0;
+
+  std::string cost() const { return "for an estimated " + std::to_string(std::llround(ns)) + " ns"; }
+
+  std::string prospect() const {
+    return way.tiling->name + (hindrance == obstacle::none ? " would run " + cost()
+                                                           : " cannot run, since " + describe(hindrance, *way.tiling));
+  }
 };
 
 inline constexpr int most_tilings = 16;
+
+struct planner_notes {
+  std::array<candidate, most_tilings> candidates;  // By the number of the tiling. Beside a pinned one they are blank.
+  int chosen = -1;                                 // -1 if none
+  bool is_transposed = false;
+
+  candidate best() const { return chosen < 0 ? candidate{} : candidates.at(chosen); }
+};
+
+class planner;
 
 }  // namespace detail::matmul
 
@@ -84,7 +102,8 @@ struct gemm_tilings {
 };
 
 /// What a call of gemm would do.
-struct gemm_plan {
+class gemm_plan {
+ public:
   smalti::status status;  // What the call would return. If it is a failure, only `tilings` means anything.
   gemm_tiling tiling;     // Its name is "none" if nothing is multiplied, and "batched" for the kernels of small items.
   int splits = 1;
@@ -92,29 +111,25 @@ struct gemm_plan {
   bool repacks_a = false, repacks_b = false;
   std::size_t workspace_bytes = 0;
   int blocks = 0;
-  double estimated_ns = 0;
-  gemm_tilings tilings;  // All that exist for these types
-
-  // The planner's notes: one for each of `tilings`, and which of them won, if any.
-  std::array<detail::matmul::candidate, detail::matmul::most_tilings> candidates;
-  int chosen = -1;
-  bool is_transposed = false;
+  double estimated_ns = 0;  // It ranks plans, and promises no time.
+  gemm_tilings tilings;     // All that exist for these types
 
   /// The path, and why each other one lost, as lines of text.
   std::string explain() const {
     if (!status.ok()) return std::string(status.message()) + "\n";
-    if (chosen < 0) {
+    if (notes_.chosen < 0) {
       return std::string(tiling.name) == "none" ? "Nothing is multiplied, since an extent or alpha is 0.\n"
                                                 : "The items are small, so the batched kernels take them.\n";
     }
-    std::string text = tiling.name + (" runs in " + std::to_string(blocks)) + " blocks, " + cost_of(chosen) + ".\n";
+    const detail::matmul::candidate best = notes_.best();
+    const bool is_transposed = notes_.is_transposed;
+    std::string text = tiling.name + (" runs in " + std::to_string(blocks)) + " blocks, " + best.cost() + ".\n";
     if (is_transposed) text += "C is row-major, so the tiles are those of its transpose.\n";
     if (splits > 1) {
       text += "k is split in " + std::to_string(splits) + ", and " +
               (reduction == smalti::reduction::serial ? "the last block of a tile" : "a second kernel") +
               " adds the pieces.\n";
     }
-    const detail::matmul::candidate& best = candidates.at(chosen);
     if (repacks_a) text += "A is repacked, since " + describe(is_transposed ? best.right : best.left, tiling) + ".\n";
     if (repacks_b) text += "B is repacked, since " + describe(is_transposed ? best.left : best.right, tiling) + ".\n";
     if (workspace_bytes > 0) text += "It needs " + std::to_string(workspace_bytes) + " bytes of workspace.\n";
@@ -122,24 +137,19 @@ struct gemm_plan {
   }
 
  private:
-  std::string cost_of(int number) const {
-    return "for an estimated " + std::to_string(std::llround(candidates.at(number).ns)) + " ns";
-  }
+  friend class detail::matmul::planner;
 
   std::string others() const {
     std::string text;
     for (int number = 0; number < tilings.count; ++number) {
-      const detail::matmul::candidate& other = candidates.at(number);
-      if (number == chosen) continue;
+      const detail::matmul::candidate& other = notes_.candidates.at(number);
       if (other.way.tiling == nullptr) return "The caller pinned the tiling.\n";
-      text += other.way.tiling->name;
-      text += other.hindrance == detail::matmul::obstacle::none
-                  ? " would run " + cost_of(number)
-                  : " cannot run, since " + describe(other.hindrance, *other.way.tiling);
-      text += ".\n";
+      if (number != notes_.chosen) text += other.prospect() + ".\n";
     }
     return text;
   }
+
+  detail::matmul::planner_notes notes_;
 };
 
 }  // namespace smalti

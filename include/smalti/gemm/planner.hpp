@@ -19,7 +19,8 @@ class planner {
     gemm_plan result;
     result.tilings = tilings_;
     result.tiling.name = "none";
-    result.is_transposed = product_.is_transposed;
+    planner_notes& notes = result.notes_;
+    notes.is_transposed = product_.is_transposed;
     result.status = check_wishes();
     if (!result.status.ok() || product_.is_empty()) return result;
     if (product_.size.k == 0) {
@@ -30,15 +31,16 @@ class planner {
     }
     for (int t = 0; t < tilings_.count; ++t) {
       if (is_pinned() && t != pinned()) continue;
-      const candidate& next = result.candidates.at(t) = best_of(t);
-      if (next.hindrance != obstacle::none) continue;
-      if (result.chosen < 0 || next.ns < result.candidates.at(result.chosen).ns) result.chosen = t;
+      const candidate& next = notes.candidates.at(t) = best_of(t);
+      if (next.hindrance == obstacle::none && (notes.chosen < 0 || next.ns < notes.best().ns)) notes.chosen = t;
     }
-    if (is_pinned()) result.status = check_pinned(result.candidates.at(pinned()));
-    if (result.status.ok() && result.chosen < 0) result.status = why_none(result);
-    if (result.status.ok()) adopt(result, result.candidates.at(result.chosen));
+    if (is_pinned()) result.status = check_pinned(notes.candidates.at(pinned()));
+    if (result.status.ok() && notes.chosen < 0) result.status = why_none(notes);
+    if (result.status.ok()) adopt(result, notes.best());
     return result;
   }
+
+  static const planner_notes& notes_of(const gemm_plan& made) { return made.notes_; }
 
  private:
   static constexpr double most_bytes = 0x1p53;  // Past this a double would round them.
@@ -76,16 +78,14 @@ class planner {
     return obstacle::none;
   }
 
-  obstacle obstacle_to_reading(const gemm_tiling& tiling, const factor_description& from, int extents::*extent) const {
+  obstacle obstacle_to_reading(const gemm_tiling& tiling, const factor_description& from) const {
     if (tiling.expansion > 1) return obstacle::recoded;
     if (!from.has_unit_stride) return obstacle::no_unit_stride;
     if (!from.is_k_major && (!tiling.reads_mn_major || product_.bits < 8)) return obstacle::mn_major;
     if (from.is_scattered && !tiling.reads_scattered) return obstacle::scattered;
     if (from.alignment < tiling.alignment) return obstacle::misaligned;
-    const auto is_ragged = [&](extents size) {
-      return index_t{from.is_k_major ? size.k : size.*extent} * product_.bits % (8 * tiling.length_multiple) != 0;
-    };
-    return product_.sum_over(1, is_ragged) > 0 ? obstacle::ragged : obstacle::none;
+    const auto ends_in_mid_byte = [&](extents size) { return index_t{size.k} * product_.bits % 8 != 0; };
+    return product_.most_of(ends_in_mid_byte) > 0 ? obstacle::ragged : obstacle::none;
   }
 
   bool fits(double bytes) const {
@@ -96,8 +96,8 @@ class planner {
     const gemm_tiling& tiling = tilings_.first[number];
     candidate best{{&tiling}, obstacle_to_running(number)};
     if (best.hindrance != obstacle::none) return best;
-    best.left = obstacle_to_reading(tiling, product_.left, &extents::m);
-    best.right = obstacle_to_reading(tiling, product_.right, &extents::n);
+    best.left = obstacle_to_reading(tiling, product_.left);
+    best.right = obstacle_to_reading(tiling, product_.right);
     best.way.repacks_left = best.left != obstacle::none;
     best.way.repacks_right = best.right != obstacle::none;
 
@@ -149,14 +149,13 @@ class planner {
                        std::to_string(std::llround(min(needed, most_bytes))) + " are needed");
   }
 
-  status why_none(const gemm_plan& result) const {
+  status why_none(const planner_notes& notes) const {
     double least_bytes = HUGE_VAL;
     std::string reasons;
-    for (const candidate& it : result.candidates) {
+    for (const candidate& it : notes.candidates) {
       if (it.way.tiling == nullptr) continue;
       if (it.hindrance == obstacle::workspace) least_bytes = min(least_bytes, it.workspace_bytes);
-      reasons += (reasons.empty() ? "" : "; ") + std::string(it.way.tiling->name) + " cannot run, since " +
-                 describe(it.hindrance, *it.way.tiling);
+      reasons += (reasons.empty() ? "" : "; ") + it.prospect();
     }
     return least_bytes < HUGE_VAL ? short_workspace(least_bytes) : refusal(status_code::not_supported, reasons);
   }

@@ -27,7 +27,7 @@ struct repack_kernel {
 
   repacking<T> copy;
 
-  int blocks() const { return tiles_along() * tiles_across() * copy.items; }
+  long double blocks() const { return static_cast<long double>(tiles_along()) * tiles_across() * copy.items; }
 
   SMALTI_INLINE void operator()() const {
     const bool transposes = max(copy.from.leading, -copy.from.leading) < max(copy.step, -copy.step);
@@ -56,8 +56,8 @@ struct repack_kernel {
     int item, first_packet, first_line, lines;
   };
 
-  SMALTI_INLINE int packets() const { return static_cast<int>(bytes_of<T>(copy.to.leading) / arch::widest_access); }
-  SMALTI_INLINE int tiles_along() const { return ceil_div(packets(), side); }
+  SMALTI_INLINE index_t packets() const { return bytes_of<T>(copy.to.leading) / arch::widest_access; }
+  SMALTI_INLINE int tiles_along() const { return static_cast<int>(ceil_div<index_t>(packets(), side)); }
   SMALTI_INLINE int tiles_across() const { return ceil_div<unsigned>(copy.line_count, tile_lines); }
 
   /// The odd pitch avoids bank conflicts either way.

@@ -50,7 +50,10 @@ struct steps {
 
   template <class T>
   SMALTI_INLINE T scaled(T x, [[maybe_unused]] position at) const {
-    if constexpr (!is_same<Scales, absent>) x *= real_of<T>(scales.a[at]) * real_of<T>(scales.b[at]);
+    if constexpr (!is_same<Scales, absent>) {
+      const real_of<T> scale = real_of<T>(scales.a[at]) * real_of<T>(scales.b[at]);
+      x *= at.has_terms ? scale : 1;  // The scale of an empty matrix is often 1 / 0.
+    }
     return x;
   }
 

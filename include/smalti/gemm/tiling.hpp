@@ -12,14 +12,15 @@ struct gemm_tiling {
   int threads = 0;
   int stages = 0;
   int shared_bytes = 0;
-  int blocks_per_sm = 1;
   int cluster_rows = 1, cluster_cols = 1;  // In blocks
   int least_sm = 75;
+
+  // The rest is for the planner, and may change in any release.
+  int blocks_per_sm = 1;
   bool is_persistent = true;  // Otherwise each piece gets a block of its own.
 
   // What it asks of A and B. The planner repacks an operand that falls short, or takes another tiling.
   int alignment = 16;           // Of the address, the leading dimension and the batch stride, in bytes
-  int length_multiple = 1;      // Of the extent along the unit stride, in bytes. A repacked line is padded with zeros.
   bool reads_mn_major = true;   // Otherwise k must have the unit stride.
   bool reads_scattered = true;  // Pointer arrays, groups, and strides that are negative or past 2^40 bytes
   int expansion = 1;            // Above 1, it reads only repacked operands, recoded into so many times the bytes.

@@ -41,7 +41,7 @@ class kernel_set<Left, Right, Epilogue, loop_list<Loops...>> {
     gpu_description gpu;
     status found = describe_gpu(executor, gpu);
     if (!found.ok()) return refusal(std::move(found));
-    return planner(product, gpu, wanted, tilings(), built_for(gpu.number)).plan();
+    return planner(product, gpu, wanted, tilings(), built_for(executor, gpu.number)).plan();
   }
 
   static gemm_plan refusal(status why) {
@@ -57,19 +57,26 @@ class kernel_set<Left, Right, Epilogue, loop_list<Loops...>> {
     const gemm_plan chosen = plan(executor, product, wanted);
     if (!chosen.status.ok() || product.is_empty()) return chosen.status;
     run_queue<Executor> queue(executor, product, wanted, chosen);
-    if (chosen.chosen < 0) return queue.scale(given.result, out);
+    const int loop = planner::notes_of(chosen).chosen;
+    if (loop < 0) return queue.scale(given.result, out);
     using multiplier = status (run_queue<Executor>::*)(const Operands&, Epilogue);
     const std::array<multiplier, sizeof...(Loops)> loops{
         &run_queue<Executor>::template multiply<Loops, task_for<Loops>, Operands>...};
-    return (queue.*loops.at(chosen.chosen))(given, out);
+    return (queue.*loops.at(loop))(given, out);
   }
 
  private:
   template <class Loop>
   using task_for = task<factor_for<Loop, Left>, factor_for<Loop, Right>, Epilogue>;
 
+  template <class Simulator>
+  static unsigned built_for(Simulator /*executor*/, int /*gpu*/) {
+    return ~0U;
+  }
+
+#ifdef __CUDACC__
   /// A bit for each loop. Asking takes longer than planning does, so each thread remembers its last answer.
-  static unsigned built_for(int gpu) {
+  static unsigned built_for(device /*executor*/, int gpu) {
     thread_local int last_gpu = -1;
     thread_local unsigned built = 0;
     if (std::exchange(last_gpu, gpu) != gpu) {
@@ -79,6 +86,7 @@ class kernel_set<Left, Right, Epilogue, loop_list<Loops...>> {
     }
     return built;
   }
+#endif
 };
 
 /// The factor that a view becomes. If Transposes, its rows run along k.
@@ -91,24 +99,45 @@ struct factor_of {
   using type = factor<typename View::scalar, k_stride != 1 && other_stride == 1 ? major::mn : major::k, is_conjugated>;
 };
 
-/// Returns the status of the call if Launches, and otherwise its plan. A, B and C are batches or groups.
-template <bool Launches, class Executor, class Scalar, class First, class Second, class Result, class... Options>
-auto planned_product(Executor executor, argument_check check, Scalar alpha, const First& A, const Second& B,
-                     Scalar beta, const Result& C, Options... options) {
+/// The types that a call's kernels work on. First, Second and Result are batches or groups.
+template <class Executor, class First, class Second, class Result, class... Options>
+struct product_types {
   // A row-major C is the column-major result of B^T A^T. A conjugated one is the result of everything's conjugate.
   using view = typename Result::item;
-  constexpr bool transposes = view::static_row_stride != 1 && view::static_col_stride == 1;
-  constexpr bool conjugates = (view::form & form::conjugated) != 0;
+  static constexpr bool transposes = view::static_row_stride != 1 && view::static_col_stride == 1;
+  static constexpr bool conjugates = (view::form & form::conjugated) != 0;
+
   using a_factor = typename factor_of<typename First::item, false, conjugates>::type;
   using b_factor = typename factor_of<typename Second::item, true, conjugates>::type;
   using left = conditional<transposes, b_factor, a_factor>;
   using right = conditional<transposes, a_factor, b_factor>;
-  using types =
-      arithmetic<typename left::element, typename right::element, picked<option::mode, full_precision, Options...>>;
   using output = typename view::scalar;
-  using steps_type = decltype(declared<step_builder>().template build<output>(options...));
-  using epilogue_type = epilogue<typename types::sum, output, steps_type>;
-  using kernels = kernel_set<left, right, epilogue_type, decltype(loops_for<Executor, types>())>;
+
+  using arithmetic_type =
+      arithmetic<typename left::element, typename right::element, picked<option::mode, full_precision, Options...>>;
+  using sum = typename arithmetic_type::sum;
+  using steps_type = decltype(declared<step_builder>().template build<output>(declared<Options>()...));
+  using epilogue_type = epilogue<sum, output, steps_type>;
+  using kernels = kernel_set<left, right, epilogue_type, decltype(loops_for<Executor, arithmetic_type>())>;
+
+  static operands<typename left::element, typename right::element, output> stripped(const First& A, const Second& B,
+                                                                                    const Result& C) {
+    auto a = places_of<const typename a_factor::element, false>(A);
+    auto b = places_of<const typename b_factor::element, true>(B);
+    if constexpr (transposes) {
+      return {std::move(b), std::move(a), places_of<output, true>(C)};
+    } else {
+      return {std::move(a), std::move(b), places_of<output, false>(C)};
+    }
+  }
+};
+
+/// Returns the status of the call if Launches, and otherwise its plan.
+template <bool Launches, class Executor, class Scalar, class First, class Second, class Result, class... Options>
+auto planned_product(Executor executor, argument_check check, Scalar alpha, const First& A, const Second& B,
+                     Scalar beta, const Result& C, Options... options) {
+  using types = product_types<Executor, First, Second, Result, Options...>;
+  using kernels = typename types::kernels;
   const auto refuse = [](const status& why) {
     if constexpr (Launches) {
       return why;
@@ -122,32 +151,22 @@ auto planned_product(Executor executor, argument_check check, Scalar alpha, cons
   const int promised = pick<option::alignment>(aligned_items{}, options...).bytes;
   if (promised < 1) return refuse({status_code::invalid_problem, "gemm: sm::aligned_items needs at least 1 byte."});
 
-  operands<typename left::element, typename right::element, output> given;
-  if constexpr (transposes) {
-    given = {places_of<const typename left::element, true>(B), places_of<const typename right::element, false>(A),
-             places_of<output, true>(C)};
-  } else {
-    given = {places_of<const typename left::element, false>(A), places_of<const typename right::element, true>(B),
-             places_of<output, false>(C)};
-  }
+  const auto given = types::stripped(A, B, C);
   product_description product = describe_product<typename types::sum>(given, static_cast<int>(check.count()),
                                                                       executor.regime, alpha != Scalar(0));
-  product.is_transposed = transposes;
-  product.left = describe_factor(given.left, left::is_k_major, promised);
-  product.right = describe_factor(given.right, right::is_k_major, promised);
+  product.is_transposed = types::transposes;
+  product.left = describe_factor(given.left, types::left::is_k_major, promised);
+  product.right = describe_factor(given.right, types::right::is_k_major, promised);
 
-  const extents size = transposes ? extents{product.size.n, product.size.m} : product.size;
-  [[maybe_unused]] const steps_type steps = step_builder(check, size, transposes).template build<output>(options...);
+  [[maybe_unused]] const auto steps =
+      step_builder(check, product, is_group<Result>).template build<typename types::output>(options...);
   if (!check.verdict().ok()) return refuse(check.verdict());
   const wishes wanted{pick<option::tiling>(smalti::tiling{}, options...), pick<option::split>(split_k{}, options...),
                       pick<option::workspace>(std::nullopt, options...)};
   if constexpr (Launches) {
     if (product.size.k == 0) alpha = Scalar(0);  // An infinite alpha must not turn the empty sum into NaN.
-    const epilogue_type out{{},
-                            given.result.whole.step_along(false),
-                            conjugates ? conj(alpha) : alpha,
-                            conjugates ? conj(beta) : beta,
-                            steps};
+    const auto for_c = [](Scalar x) { return types::conjugates ? conj(x) : x; };
+    const typename types::epilogue_type out{{}, given.result.whole.step_along(false), for_c(alpha), for_c(beta), steps};
     return kernels::run(executor, product, wanted, given, out);
   } else {
     return kernels::plan(executor, product, wanted);

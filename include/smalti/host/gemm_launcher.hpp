@@ -10,11 +10,17 @@ namespace smalti::detail::matmul {
 /// A loop that is not portable specialises this.
 template <class Loop, class = void>
 struct launcher {
-  /// Whether the program holds this loop's code for the current GPU.
+#ifdef __CUDACC__
+  /// Whether the program holds this loop's code for the current GPU. A build for a GPU that lacks the loop's tensor
+  /// cores runs on later ones too, but imitates them far more slowly than the CUDA cores would multiply.
   template <class Task>
   static bool is_built() {
-    return true;
+    if (Loop::tiling.least_sm == gemm_tiling{}.least_sm) return true;
+    cudaFuncAttributes code{};
+    return from_cuda(cudaFuncGetAttributes(&code, run_bounded_kernel<tile_kernel<Loop, Task>>)).ok() &&
+           code.ptxVersion >= Loop::tiling.least_sm;
   }
+#endif
 
   template <class Executor, class T>
   static status repack(Executor executor, const repacking<T>& copy) {

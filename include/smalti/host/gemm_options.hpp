@@ -53,8 +53,10 @@ inline constexpr bool has_steps = ((kind_of<Options> >= option::scales && kind_o
 
 /// Whether T is a view of a general matrix, or a strided batch of them.
 template <class T>
-inline constexpr bool is_strided_operand =
-    is_view<T>&& is_general<conditional<is_view<T>, T, matrix_view<int, 1, 1, 1, 1>>>;
+inline constexpr bool is_strided_operand = false;
+template <class T, int Rows, int Cols, int RowStride, int ColStride, unsigned Form>
+inline constexpr bool is_strided_operand<matrix_view<T, Rows, Cols, RowStride, ColStride, Form>> =
+    is_general<matrix_view<T, Rows, Cols, RowStride, ColStride, Form>>;
 template <class View, bool Interleaved>
 inline constexpr bool is_strided_operand<strided_batch<View, Interleaved>> = is_strided_operand<View>;
 
@@ -79,9 +81,12 @@ inline constexpr bool is_bias_for<bias_term<View>, Scalar> =
 /// Checks the operands of the options against C, and turns them into steps.
 class step_builder {
  public:
-  /// `size` is the caller's, before any transposing. In a group it is the largest.
-  step_builder(argument_check& check, extents size, bool is_transposed)
-      : check_(check), size_(size), is_transposed_(is_transposed) {}
+  step_builder(argument_check& check, const product_description& product, bool for_group)
+      : check_(check),
+        rows_(product.is_transposed ? product.size.n : product.size.m),
+        cols_(product.is_transposed ? product.size.m : product.size.n),
+        is_transposed_(product.is_transposed),
+        for_group_(for_group) {}
 
   template <class Output, class... Options>
   auto build([[maybe_unused]] Options... options) const {
@@ -107,12 +112,14 @@ class step_builder {
 
   template <class Left, class Right>
   scale_pair step(scale_factors<Left, Right> given) const {
-    return {scale("the scale of A", given.a, size_.m, false), scale("the scale of B", given.b, size_.n, true)};
+    return {scale("the scale of A", given.a, rows_, false), scale("the scale of B", given.b, cols_, true)};
   }
 
   template <class View>
   auto step(bias_term<View> given) const {
-    return spread("the bias", as_batch(given.values), size_.m, size_.n, false);
+    const auto values = as_batch(given.values);
+    return spread("the bias", values, fitting(values.shape().rows(), rows_), fitting(values.shape().cols(), cols_),
+                  false);
   }
 
   template <class Scale>
@@ -120,17 +127,20 @@ class step_builder {
     if constexpr (is_pointer<Scale>) {
       return scale(name, vector<1>(values), extent, runs_across);
     } else {
-      return spread(name, as_batch(values), extent, 1, runs_across);
+      return spread(name, as_batch(values), fitting(as_batch(values).shape().rows(), extent), 1, runs_across);
     }
   }
 
-  /// Each extent of the values is 1, or the one given.
+  /// What an extent of the values must be. A group's sizes vary from call to call, so it takes longer ones too.
+  int fitting(int given, int of_c) const { return given == 1 || (for_group_ && given > of_c) ? given : of_c; }
+
+  /// The values must be rows x cols.
   template <class Batch, class T = typename Batch::item::scalar>
   broadcast<T> spread(const char* name, Batch values, int rows, int cols, bool transposes) const {
     static_assert((Batch::item::form & form::conjugated) == 0, "smalti::gemm: a bias or a scale cannot be conjugated.");
     const auto view = values.shape();
-    check_.input(name, values, size_.m > 0 && size_.n > 0);
-    check_.extents(name, values, view.rows() == 1 ? 1 : rows, view.cols() == 1 ? 1 : cols);
+    check_.input(name, values, rows_ > 0 && cols_ > 0);
+    check_.extents(name, values, rows, cols);
     broadcast<T> result{view.data(), view.rows() == 1 ? 0 : view.row_stride(), view.cols() == 1 ? 0 : view.col_stride(),
                         values.stride};
     if (transposes != is_transposed_) std::swap(result.row_stride, result.col_stride);
@@ -138,8 +148,8 @@ class step_builder {
   }
 
   argument_check& check_;
-  extents size_;
-  bool is_transposed_;
+  int rows_, cols_;  // Of the caller's C. In a group they are the largest.
+  bool is_transposed_, for_group_;
 };
 
 }  // namespace smalti::detail::matmul

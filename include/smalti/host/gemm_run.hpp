@@ -17,7 +17,7 @@ class run_queue {
   run_queue(Executor executor, const product_description& product, const wishes& wanted, const gemm_plan& plan)
       : executor_(executor),
         product_(product),
-        way_(plan.chosen < 0 ? method{} : plan.candidates.at(plan.chosen).way),
+        way_(planner::notes_of(plan).best().way),
         blocks_(plan.blocks),
         parts_(product, way_, product.items),
         memory_(executor),
@@ -30,7 +30,7 @@ class run_queue {
   template <class Output, class Epilogue>
   status scale(const places<Output>& result, Epilogue out) {
     if (!verdict_.ok()) return verdict_;
-    out.C = stored(result, false, 2);
+    out.C = stored(result, false, result_operand);
     reduce(scheduled(), {}, 0, out);
     return verdict_;
   }
@@ -41,7 +41,7 @@ class run_queue {
     if (!verdict_.ok()) return verdict_;
     const typename Task::left A{readable<Loop>(given.left, true)};
     const typename Task::right B{readable<Loop>(given.right, false)};
-    out.C = stored(given.result, false, 2);
+    out.C = stored(given.result, false, result_operand);
     const Task task{A, B, scheduled(), partials<sum>(), out};
     queue([&] { return launcher<Loop>::run(executor_, task, blocks_); });
     if (way_.splits > 1 && !way_.is_serial) reduce(task.work, task.partials, way_.splits, out);
@@ -54,16 +54,16 @@ class run_queue {
     if (verdict_.ok()) verdict_ = step();
   }
 
-  /// Where the kernel finds an operand, whose number is that of group_entry. It notes a group's items for the table.
+  /// Where the kernel finds an operand. It notes a group's items for the table.
   template <class T>
-  storage<T> stored(const places<T>& operand, bool lines_are_rows, int number) {
+  storage<T> stored(const places<T>& operand, bool lines_are_rows, operand_number number) {
     for (std::size_t item = 0; item < entries_.size(); ++item)
       note(item, number, operand.group[item].as_lines(lines_are_rows));
     return entries_.empty() ? operand.whole.as_lines(lines_are_rows) : table_.storage_of<T>(number);
   }
 
   template <class T>
-  void note(std::size_t item, int number, storage<T> at) {
+  void note(std::size_t item, operand_number number, storage<T> at) {
     entries_[item].data[number] = at.data;
     entries_[item].leading[number] = at.leading;
   }
@@ -72,7 +72,7 @@ class run_queue {
   template <class Loop, class T>
   storage<const T> readable(const places<const T>& factor, bool is_left) {
     const factor_description& from = is_left ? product_.left : product_.right;
-    const int number = is_left ? 0 : 1;
+    const operand_number number = is_left ? left_operand : right_operand;
     if (!(is_left ? way_.repacks_left : way_.repacks_right)) return stored(factor, from.is_k_major, number);
     if (entries_.empty()) return repacked<Loop>(factor.whole, is_left, from.is_shared ? 1 : product_.items);
     for (std::size_t item = 0; item < entries_.size(); ++item) {
@@ -144,8 +144,9 @@ class run_queue {
 
   template <class Epilogue>
   void reduce(const tile_schedule& work, partial_sums<typename Epilogue::sum> parts, int splits, const Epilogue& out) {
-    const reduce_kernel<Epilogue> kernel{work, parts, splits, out};
-    queue([&] { return launch_overlapping(executor_, kernel.blocks(), kernel); });
+    using kernel_type = reduce_kernel<Epilogue>;
+    const kernel_type kernel{work, parts, splits, out, product_.most_of(kernel_type::runs_of)};
+    if (kernel.most_runs > 0) queue([&] { return launch_overlapping(executor_, kernel.blocks(), kernel); });
   }
 
   Executor executor_;
