@@ -51,6 +51,10 @@ TEST_P(PackFromHost, LinesThatRunBackwardsAreRefused) {
   EXPECT_TRUE(refused(run_on(where(), [&](auto e) { return sm::pack(e, sm::matrix(in.data(), 4, 4), to); }),
                       sm::status_code::invalid_layout, "negative leading dimension"));
   EXPECT_TRUE(packed.untouched());
+
+  const std::array<int, 16> values{};
+  std::array<sm::int4, 8> nibbles{};
+  EXPECT_EQ(sm::pack(sm::thread{}, sm::matrix(values.data(), 4, 4), sm::matrix(&nibbles[6], 4, 4, -4)), -2);
 }
 
 }  // namespace

@@ -126,6 +126,14 @@ TEST_F(GemmPlanner, RefusesMorePiecesThanAnIntCounts) {
   EXPECT_THAT(plan().status.message(), HasSubstr("over 2147483647 pieces"));
 }
 
+TEST_F(GemmPlanner, DropsATilingWhoseLastTileAnIntCannotAddress) {
+  const std::array<gemm_tiling, 2> two{made_up("odd", 192, 700), made_up("even", 128, 10)};
+  product.size = {INT_MAX, 1024, 64};
+  const gemm_plan made = planner(product, gpu, wanted, {two.data(), 2}).plan();
+  EXPECT_STREQ(made.tiling.name, "even");
+  EXPECT_THAT(made.explain(), HasSubstr("odd cannot run, since its tiles would reach past row"));
+}
+
 TEST(GemmSchedule, FastDivisionIsExact) {
   std::mt19937 engine(1);
   for (int round = 0; round < 20000; ++round) {

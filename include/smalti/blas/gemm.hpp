@@ -24,8 +24,12 @@ inline constexpr bool forces_vendor = false;
 template <class Scope>
 inline constexpr bool forces_vendor<Scope, decltype(void(Scope::is_forced))> = Scope::is_forced;
 
-template <class Mode, class Scope, class T, class Left, class Right, class Result>
-SMALTI_INLINE int multiply_mixed(Scope scope, T alpha, Left& A, Right& B, T beta, Result& C) {
+template <class Result>
+using sum_for = sum_type<scalar_for<Result>>;
+
+template <class Mode, class Scope, class Left, class Right, class Result>
+SMALTI_INLINE int multiply_mixed(Scope scope, sum_for<Result> alpha, Left& A, Right& B, sum_for<Result> beta,
+                                 Result& C) {
   using factor = scalar_for<Left>;
   using output = scalar_for<Result>;
   SMALTI_DETAIL_REQUIRE(gemm, (is_same<Mode, full_precision> || (is_same<Mode, tf32> && is_same<factor, float>)),
@@ -68,8 +72,8 @@ SMALTI_INLINE int multiply_mixed(Scope scope, T alpha, Left& A, Right& B, T beta
 /// sm::tf32{}. Returns 0, or -i if the extents of argument i do not fit.
 template <class Scope, class Left, class Right, class Result, class Mode = detail::full_precision,
           detail::if_scope<Scope> = 0>
-SMALTI_INLINE int gemm(Scope scope, detail::sum_type<detail::scalar_for<Result>> alpha, Left&& A, Right&& B,
-                       detail::sum_type<detail::scalar_for<Result>> beta, Result&& C, Mode /*mode*/ = {}) {
+SMALTI_INLINE int gemm(Scope scope, detail::scalar_parameter<detail::sum_for<Result>> alpha, Left&& A, Right&& B,
+                       detail::scalar_parameter<detail::sum_for<Result>> beta, Result&& C, Mode /*mode*/ = {}) {
   if constexpr (detail::is_mixed<Left, Mode>) {
     return detail::multiply_mixed<Mode>(scope, alpha, A, B, beta, C);
   } else {

@@ -38,6 +38,11 @@ SMALTI_INLINE constexpr index_t packed_span(Packed A) {
 
 /// Each byte has one writer, even where two lines meet in it. Its other bits stay as they are.
 struct pack_bytes {
+  template <class To>
+  SMALTI_INLINE static bool can_write(To to) {
+    return by_lines<To>(to).cols() <= 1 || by_lines<To>(to).col_stride() >= 0;
+  }
+
   template <class From, class To>
   SMALTI_INLINE static index_t steps(From /*from*/, To to) {
     return packed_span(by_lines<To>(to));
@@ -115,18 +120,18 @@ inline constexpr bool is_integer = is_one_of<T, bool, char, signed char, unsigne
   SMALTI_DETAIL_REQUIRE_GENERAL(routine, to)
 
 /// to = from, where `to` is packed. A value out of range becomes the nearer end of it, and a bit is 1 unless the value
-/// is 0. It returns -i if the extents of argument i do not fit.
+/// is 0. It returns -i if the extents of argument i do not fit, and -2 if `to` has a negative leading dimension.
 template <class Scope, class From, class To, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int pack(Scope scope, From from, To to) {
-  SMALTI_DETAIL_REQUIRE_PACKING(pack, from, to) { return detail::convert_packed<detail::pack_bytes>(scope, from, to); }
+  SMALTI_DETAIL_REQUIRE_PACKING(pack, from, to)
+  { return detail::pack_bytes::can_write(to) ? detail::convert_packed<detail::pack_bytes>(scope, from, to) : -2; }
 }
 
 /// to = from, where `from` is packed. It returns -i if the extents of argument i do not fit.
 template <class Scope, class From, class To, detail::if_scope<Scope> = 0>
 SMALTI_INLINE int unpack(Scope scope, From from, To to) {
-  SMALTI_DETAIL_REQUIRE_PACKING(unpack, to, from) {
-    return detail::convert_packed<detail::unpack_elements>(scope, from, to);
-  }
+  SMALTI_DETAIL_REQUIRE_PACKING(unpack, to, from)
+  { return detail::convert_packed<detail::unpack_elements>(scope, from, to); }
 }
 
 }  // namespace smalti

@@ -101,6 +101,23 @@ using sum_type =
     conditional<is_same<Mode, half_sums>, half,
                 conditional<is_int8<T> || is_sub_byte<T>, int, conditional<is_float16<T> || is_float8<T>, float, T>>>;
 
+/// An int parameter that refuses a fraction, which it would cut off in silence.
+struct whole_number {
+  int value;
+
+  template <class T>
+  SMALTI_INLINE constexpr whole_number(T x) : value(static_cast<int>(x)) {
+    static_assert(!is_one_of<T, float, double, long double>,
+                  "smalti::gemm: C holds ints, so alpha and beta must be integers. Scale the result afterwards.");
+  }
+
+  SMALTI_INLINE constexpr operator int() const { return value; }
+};
+
+/// The parameter for an alpha or a beta of type T.
+template <class T>
+using scalar_parameter = conditional<is_same<T, int>, whole_number, T>;
+
 /// Whether a product takes these factors. The 8-bit floats mix, and so do signed and unsigned integers of one width.
 template <class Left, class Right>
 inline constexpr bool can_multiply = (is_same<Left, Right> &&

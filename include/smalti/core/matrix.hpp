@@ -21,6 +21,7 @@ SMALTI_INLINE constexpr auto dense_view(T* data, int rows, int cols, index_t lea
 template <int Size, class T>
 SMALTI_INLINE constexpr matrix_view<own_element<T>, Size, 1, dynamic, 0> strided_vector(T* data, int size,
                                                                                         index_t increment) {
+  static_assert(!is_sub_byte<bare<T>>, "smalti::vector: packed elements take no increment. Use a row of sm::matrix.");
   const bool backwards = increment < 0 && size > 0 && data != nullptr;
   return {own_pointer(backwards ? data - (size - 1) * increment : data), size, 1, increment, 0};
 }

@@ -18,6 +18,7 @@ enum class obstacle {
   shared_memory,
   group,
   too_many_pieces,
+  too_long,
   workspace,
   no_unit_stride,
   mn_major,
@@ -42,6 +43,8 @@ inline std::string describe(obstacle what, const gemm_tiling& tiling) {
       return "it takes no groups";
     case obstacle::too_many_pieces:
       return "the product has over 2147483647 pieces";
+    case obstacle::too_long:
+      return "its tiles would reach past row or column 2147483647";
     case obstacle::workspace:
       return "the workspace is too small for it";
     case obstacle::no_unit_stride:

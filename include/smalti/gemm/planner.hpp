@@ -75,7 +75,9 @@ class planner {
     if ((built_ >> number & 1) == 0) return obstacle::not_built;
     if (tiling.shared_bytes > gpu_.shared_per_block) return obstacle::shared_memory;
     if (!product_.group.empty() && !tiling.reads_scattered) return obstacle::group;
-    return obstacle::none;
+    const index_t rows = round_up<index_t>(product_.size.m, tiling.rows * tiling.cluster_rows);
+    const index_t cols = round_up<index_t>(product_.size.n, tiling.cols * tiling.cluster_cols);
+    return max(rows, cols) - 1 > INT_MAX ? obstacle::too_long : obstacle::none;
   }
 
   obstacle obstacle_to_reading(const gemm_tiling& tiling, const factor_description& from) const {

@@ -30,8 +30,7 @@ status run_packing(Executor executor, const char* routine, From from, To to) {
   check.output("to", as_batch(to), from.rows(), from.cols());
   if (check.ends_call()) return check.verdict();
   if constexpr (is_sub_byte<typename To::scalar>) {
-    const auto lines = by_lines<To>(to);
-    if (lines.cols() > 1 && lines.col_stride() < 0) {
+    if (!pack_bytes::can_write(to)) {
       return {status_code::invalid_layout, "pack: to has a negative leading dimension. Reverse from instead."};
     }
   }
@@ -44,17 +43,15 @@ status run_packing(Executor executor, const char* routine, From from, To to) {
 /// to = from, where `to` is packed.
 template <class Executor, class From, class To, detail::if_executor<Executor> = 0>
 status pack(Executor executor, From from, To to) {
-  SMALTI_DETAIL_REQUIRE_PACKING(pack, from, to) {
-    return detail::run_packing<detail::pack_bytes>(executor, "pack", from, to);
-  }
+  SMALTI_DETAIL_REQUIRE_PACKING(pack, from, to)
+  { return detail::run_packing<detail::pack_bytes>(executor, "pack", from, to); }
 }
 
 /// to = from, where `from` is packed.
 template <class Executor, class From, class To, detail::if_executor<Executor> = 0>
 status unpack(Executor executor, From from, To to) {
-  SMALTI_DETAIL_REQUIRE_PACKING(unpack, to, from) {
-    return detail::run_packing<detail::unpack_elements>(executor, "unpack", from, to);
-  }
+  SMALTI_DETAIL_REQUIRE_PACKING(unpack, to, from)
+  { return detail::run_packing<detail::unpack_elements>(executor, "unpack", from, to); }
 }
 
 }  // namespace smalti

@@ -12,6 +12,9 @@ namespace detail::matmul {
 template <class Left, class Result>
 using scalar_of = epilogue_scalar<sum_type<scalar_for<Left>>, scalar_for<Result>>;
 
+template <class Left, class Result>
+using parameter_of = scalar_parameter<scalar_of<Left, Result>>;
+
 template <class Sum, class Output>
 inline constexpr bool can_output = is_same<Sum, Output> ||
                                    (is_one_of<Sum, float, int> && (is_same<Output, float> || is_float16<Output> ||
@@ -68,7 +71,7 @@ auto route(Executor executor, T alpha, Left A, Right B, T beta, Result C, Option
                         #X " cannot be banded or packed. Pass a dense view, from sm::matrix.")                 \
   SMALTI_DETAIL_REQUIRE_GENERAL(gemm, X)
 
-template <bool Launches, class Executor, class T, class Left, class Right, class Result, class... Options>
+template <bool Launches, class T, class Executor, class Left, class Right, class Result, class... Options>
 conditional<Launches, status, gemm_plan> checked_product(Executor executor, T alpha, Left A, Right B, T beta, Result C,
                                                          Options... options) {
   using element = scalar_for<Left>;
@@ -120,16 +123,18 @@ conditional<Launches, status, gemm_plan> checked_product(Executor executor, T al
 /// C = alpha A B + beta C, for each item of a batch or group. gemm/options.hpp has the options. alpha and beta are
 /// ints if C holds ints, and floats for every other type that is narrower than double.
 template <class Executor, class Left, class Right, class Result, class... Options, detail::if_executor<Executor> = 0>
-status gemm(Executor executor, detail::matmul::scalar_of<Left, Result> alpha, Left A, Right B,
-            detail::matmul::scalar_of<Left, Result> beta, Result C, Options... options) {
-  return detail::matmul::checked_product<true>(executor, alpha, A, B, beta, C, options...);
+status gemm(Executor executor, detail::matmul::parameter_of<Left, Result> alpha, Left A, Right B,
+            detail::matmul::parameter_of<Left, Result> beta, Result C, Options... options) {
+  using scalar = detail::matmul::scalar_of<Left, Result>;
+  return detail::matmul::checked_product<true, scalar>(executor, alpha, A, B, beta, C, options...);
 }
 
 /// What gemm would do with these arguments, or why it would refuse them. It launches and allocates nothing.
 template <class Executor, class Left, class Right, class Result, class... Options, detail::if_executor<Executor> = 0>
-gemm_plan plan_gemm(Executor executor, detail::matmul::scalar_of<Left, Result> alpha, Left A, Right B,
-                    detail::matmul::scalar_of<Left, Result> beta, Result C, Options... options) {
-  return detail::matmul::checked_product<false>(executor, alpha, A, B, beta, C, options...);
+gemm_plan plan_gemm(Executor executor, detail::matmul::parameter_of<Left, Result> alpha, Left A, Right B,
+                    detail::matmul::parameter_of<Left, Result> beta, Result C, Options... options) {
+  using scalar = detail::matmul::scalar_of<Left, Result>;
+  return detail::matmul::checked_product<false, scalar>(executor, alpha, A, B, beta, C, options...);
 }
 
 }  // namespace smalti
