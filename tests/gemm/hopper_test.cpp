@@ -41,7 +41,7 @@ class padded_batch {
 
   template <class Value>
   bool holds(Value value) const {
-    return memory_.read() == image(value);
+    return numbers_in(memory_.read()) == numbers_in(image(value));
   }
 
  private:
@@ -50,6 +50,12 @@ class padded_batch {
 
   int leading() const { return sm::detail::round_up(by_columns ? rows_ : cols_, per_packet) + per_packet; }
   index_t stride() const { return index_t{leading()} * (by_columns ? cols_ : rows_); }
+
+  /// Unlike their bytes, 0 and -0 are equal.
+  static std::vector<float> numbers_in(const std::vector<unsigned char>& bytes) {
+    const auto* const first = reinterpret_cast<const T*>(bytes.data());
+    return {first, first + bytes.size() / sizeof(T)};
+  }
 
   template <class Value>
   std::vector<unsigned char> image(Value value) const {

@@ -104,8 +104,8 @@ inline cell parse_cell(const tuned_routine& routine, const std::string& type, co
 
 /// The cells that a command line asks for, the most important first. An empty list stands for all.
 inline std::vector<cell> cells_of(const words& names, const words& types, const words& sizes) {
-  const words usual_sizes = {"3",  "4",  "5",  "6",  "7",  "8",  "10", "12", "14", "16",
-                             "18", "20", "24", "28", "32", "37", "40", "48", "56", "64"};
+  const words usual_sizes = {"3",  "4",  "5",  "6",  "7",  "8",  "9",  "10", "11", "12", "14", "16", "18",
+                             "20", "22", "24", "26", "28", "32", "37", "40", "44", "48", "52", "56", "64"};
   std::vector<const tuned_routine*> routines;
   for (const std::string& name : given_or(names, {"all"})) {
     for (const tuned_routine& each : tuned_routines) {
