@@ -1,5 +1,5 @@
-// The portable tilings of each arithmetic. All fit the 99 KB of shared memory that sm_86 allows a block, and those that
-// sm_75 can run fit its 64 KB.
+// The portable tilings of each arithmetic. All but the largest for complex double fit the 99 KB of shared memory that
+// sm_86 allows a block, and those that sm_75 can run fit its 64 KB.
 #pragma once
 
 #include <smalti/gemm/portable/complex_tensor_core_warp.hpp>
@@ -48,10 +48,18 @@ struct double_32x32 {
   static constexpr block_plan plan{"mma_32x32", 1, 1, 4, 2, 1, 3, 4, false, 34, 1500};
 };
 
+/// Blocks that have a multiprocessor each stay in step, and so find each other's slices in the L2 cache. That quarters
+/// the reads from memory, whose power would otherwise lower the clock.
+template <class A>
+struct complex_double_128x64 {
+  using warp = complex_tensor_core_warp<A, 32, 32>;
+  static constexpr block_plan plan{"mma_128x64", 4, 2, 1, 4, 2, 3, 1, true, 59, 3000};
+};
+
 template <class A>
 struct complex_64x64 {
   using warp = complex_tensor_core_warp<A, 32, 32>;
-  static constexpr block_plan plan{"mma_64x64", 2, 2, 1, 2, 1, 4, 2, true, 57, 3000};
+  static constexpr block_plan plan{"mma_64x64", 2, 2, 1, 2, 1, 4, 2, true, 53, 3000};
 };
 
 template <class A>
@@ -86,7 +94,7 @@ struct fma_32x32 {
   using T = typename A::left;
   static constexpr int across = sizeof(T) == 4 ? 1 : 2;
   using warp = cuda_core_warp<A, 32, 32 / across>;
-  static constexpr float rate = is_complex<T> ? (sizeof(T) == 8 ? 50 : 25) : (sizeof(T) == 4 ? 35 : 20);
+  static constexpr float rate = is_complex<T> ? (sizeof(T) == 8 ? 48 : 22) : (sizeof(T) == 4 ? 35 : 20);
   static constexpr block_plan plan{"fma_32x32", 1,    across, 4 / across, 8, 1, 3, sizeof(T) == 16 ? 3 : 4,
                                    false,       rate, 1500};
 };
@@ -116,7 +124,7 @@ constexpr auto portable_loops() {
   } else if constexpr (is_same<T, double>) {
     return loops<A, double_128x64, double_32x32, fma_32x32>{};
   } else if constexpr (is_same<T, complex<double>>) {
-    return loops<A, complex_64x64, complex_32x32, fma_32x32>{};
+    return loops<A, complex_double_128x64, complex_64x64, complex_32x32, fma_32x32>{};
   } else if constexpr (mma_64x64<A>::warp::least_sm > 75) {
     return loops<A, mma_128x128, mma_64x64, fma_64x64>{};
   } else {
