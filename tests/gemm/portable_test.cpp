@@ -75,7 +75,8 @@ void check_size(const support::executor& where, matmul::extents size) {
   using sum = typename Arithmetic::sum;
   using task = matmul::task<Left, Right, matmul::epilogue<sum, sum>>;
   constexpr sm::gemm_tiling tiling = Loop::tiling;
-  static_assert(tiling.shared_bytes <= (tiling.least_sm == 75 ? 64 : 99) * 1024);
+  constexpr bool fits_every_gpu = tiling.shared_bytes <= (tiling.least_sm == 75 ? 64 : 99) * 1024;
+  static_assert(fits_every_gpu || std::is_same_v<sum, sm::complex<double>>);
   const auto [m, n, k] = size;
   const operand<typename Left::element> A(where, Left::is_k_major ? m : k, Left::is_k_major ? k : m, tiling.alignment,
                                           1);
@@ -84,9 +85,11 @@ void check_size(const support::executor& where, matmul::extents size) {
   const support::buffer<sum> C(where, std::size_t{1} * m * n);
   const task work{
       A.template as<Left>(), B.template as<Right>(), {tiling, size, 1, 1, 2}, {}, {{C.data(), m}, 1, 1, 0, {}}};
-  ASSERT_TRUE(support::succeeded(
+  const sm::status status =
       support::run(where, {work.work.pieces, tiling.threads, static_cast<std::size_t>(tiling.shared_bytes)},
-                   matmul::tile_kernel<Loop, task>{work})));
+                   matmul::tile_kernel<Loop, task>{work});
+  if (!fits_every_gpu && status.code() == sm::status_code::not_supported) GTEST_SKIP() << status.message();
+  ASSERT_TRUE(support::succeeded(status));
 
   const std::vector<sum> result = C.read();
   for (int at = 0; at < m * n; ++at) {
