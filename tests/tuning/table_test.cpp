@@ -87,6 +87,9 @@ TEST(Advisor, HasAPlanThatCanBeLaunchedForEveryProblem) {
       for (const index_t count : {index_t{1}, few_problems, many_problems}) {
         const problem p = problem_of<double>(static_cast<operation>(op), n);
         const plan advice = advise(p, count);
+        const bool is_left_to_planner = p.op == operation::gemm && (n == dynamic || n > 128);
+        ASSERT_EQ(advice.scope == scope_kind::device, is_left_to_planner) << explain(p, count);
+        if (is_left_to_planner) continue;
         ASSERT_TRUE(advice.lanes >= 1 && advice.blocks_per_problem >= 1 && advice.block_threads <= 1024 &&
                     advice.lanes * advice.problems_per_block == advice.block_threads && advice.shared_bytes >= 0 &&
                     advice.shared_bytes <= 227 * 1024)
