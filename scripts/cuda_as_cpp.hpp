@@ -12,3 +12,5 @@
 #define __launch_bounds__(...)
 #undef __grid_constant__
 #define __grid_constant__
+
+size_t __cvta_generic_to_shared(const void* pointer);

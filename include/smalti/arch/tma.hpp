@@ -42,14 +42,17 @@ SMALTI_DEVICE_INLINE void load_box(shared_address to, const tensor_map& map, box
 }
 
 /// The same with one read, to each block of the cluster whose bit is set. All have `to` and `done` at these addresses.
-SMALTI_DEVICE_INLINE void multicast_box(shared_address to, const tensor_map& map, box_corner from, mbarrier done,
-                                        unsigned short blocks) {
+SMALTI_DEVICE_INLINE void multicast_box([[maybe_unused]] shared_address to, [[maybe_unused]] const tensor_map& map,
+                                        [[maybe_unused]] box_corner from, [[maybe_unused]] mbarrier done,
+                                        [[maybe_unused]] unsigned short blocks) {
+#ifdef __CUDA_ARCH__  // A host compiler knows no 16-bit register.
   asm volatile(
       "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
       "[%0], [%1, {%2, %3, %4}], [%5], %6;"
       :
       : "r"(to), "l"(&map), "r"(from.inner), "r"(from.line), "r"(from.item), "r"(done.address), "h"(blocks)
       : "memory");
+#endif
 }
 
 /// Starts bringing a box into the L2 cache.
