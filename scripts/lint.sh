@@ -39,11 +39,11 @@ lint_tidy() {
     libfmt-dev
   local source='\.(cpp|cu)$'
   local needs_cuda='\.cu$|\/gpu\/|\/dx\/|^tools\/solvers|^tools\/smalti\/main|^tests\/nvrtc|^examples'
-  local flags=(-x c++ -std=c++17 -Wall -Wextra -Iinclude -Itests -Itools/smalti -isystem /usr/include/eigen3
+  local flags=(-std=c++17 -Wall -Wextra -Iinclude -Itests -Itools/smalti -isystem /usr/include/eigen3
     -DSMALTI_HAS_SIMULATOR -DSMALTI_TARGET_SM=90 '-DSMALTI_SOURCE_DIR="."' '-DSMALTI_DATA_DIR="data"'
     -DSMALTI_BENCH_TYPE=float -DSMALTI_BENCH_LATENCY_SIZES=6)
-  local tidy=(xargs -P "$CMAKE_BUILD_PARALLEL_LEVEL" -I{} clang-tidy --quiet {} -- -fno-caret-diagnostics)
-  local toolkit folder status=0
+  local tidy=(xargs -P "$CMAKE_BUILD_PARALLEL_LEVEL" -I{} clang-tidy --quiet {} -- -x c++ -fno-caret-diagnostics)
+  local is_test='_test\.cpp$' toolkit folder status=0
   if has_program nvcc; then
     toolkit=$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ INCLUDES="-I\([^"]*\)".*/\1/p')
     flags+=(-isystem "${toolkit:-/usr/include}" -isystem "${toolkit:-/usr/include}/cccl")
@@ -54,7 +54,14 @@ lint_tidy() {
   else
     say "there is no nvcc, so clang-tidy skips the files that need the toolkit."
   fi
-  cpp_files | awk "/$source/ && !/$needs_cuda/" | "${tidy[@]}" "${flags[@]}" || status=1
+  cpp_files | awk "/$source/ && !/$needs_cuda/ && !/$is_test/" | "${tidy[@]}" "${flags[@]}" || status=1
+
+  # The tests share most of what they parse. Only the clang beside clang-tidy can precompile it.
+  local precompiled=$build_root/lint/fixture.pch
+  mkdir -p "$build_root/lint"
+  "$(dirname "$(readlink -f "$(command -v clang-tidy)")")/clang++" -x c++-header -fpch-instantiate-templates \
+    "${flags[@]}" tests/support/fixture.hpp -o "$precompiled"
+  cpp_files | awk "/$is_test/ && !/$needs_cuda/" | "${tidy[@]}" "${flags[@]}" -include-pch "$precompiled" || status=1
   return $status
 }
 
