@@ -20,8 +20,8 @@ target_sources(smalti_bench_dx PRIVATE ${sources} ${CMAKE_CURRENT_BINARY_DIR}/ha
 set_target_properties(smalti_bench_dx PROPERTIES UNITY_BUILD ON) # Their headers take longer to compile than they do.
 
 # CMake has a target for nvJitLink only from 3.27.
-find_library(NVJITLINK_LIBRARY nvJitLink HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
-target_link_libraries(smalti_bench_dx PRIVATE smalti_libmathdx CUDA::toolkit ${CUDA_nvrtc_LIBRARY} ${NVJITLINK_LIBRARY})
+find_library(CUDA_nvJitLink_LIBRARY nvJitLink HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
+target_link_libraries(smalti_bench_dx PRIVATE smalti_libmathdx CUDA::toolkit ${CUDA_nvrtc_LIBRARY} ${CUDA_nvJitLink_LIBRARY})
 
 if(SMALTI_TESTS AND SMALTI_TOOLS)
   # It needs no GPU, and takes a block, a thread with a copy and a thread in place through the compilers.
