@@ -10,11 +10,11 @@ option(SMALTI_MATHDX "Look for MathDx and libmathdx" ON)
 # The folders that a root may stand for: itself, a wheel's `nvidia`, or the top of an archive.
 function(smalti_mathdx_folders result root)
   file(GLOB releases ${root}/nvidia/mathdx/[0-9]*)
-  set(folders ${root} ${releases})
+  set(found ${root} ${releases})
   foreach(parent ${root} ${root}/nvidia ${root}/..)
-    list(APPEND folders ${parent}/mathdx ${parent}/cu13 ${parent}/cu12)
+    list(APPEND found ${parent}/mathdx ${parent}/cu13 ${parent}/cu12)
   endforeach()
-  set(${result} ${${result}} ${folders} PARENT_SCOPE)
+  set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
 function(smalti_find_mathdx)
@@ -25,7 +25,6 @@ function(smalti_find_mathdx)
       set(root "$ENV{${name}}")
     endif()
     if(root)
-      set(own "")
       smalti_mathdx_folders(own "${root}")
       find_file(header_of_${name} NAMES cublasdx.hpp libmathdx.h PATHS ${own} PATH_SUFFIXES include
                 NO_DEFAULT_PATH NO_CACHE)
@@ -40,7 +39,8 @@ function(smalti_find_mathdx)
   execute_process(COMMAND ${smalti_python} -c "import nvidia; print(*nvidia.__path__, sep=';', end='')"
                   OUTPUT_VARIABLE wheels ERROR_QUIET)
   foreach(root IN LISTS wheels)
-    smalti_mathdx_folders(folders "${root}")
+    smalti_mathdx_folders(own "${root}")
+    list(APPEND folders ${own})
   endforeach()
 
   # Nothing is cached, so that a new root or a new wheel takes effect.

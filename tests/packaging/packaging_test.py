@@ -87,6 +87,21 @@ class Packaging(unittest.TestCase):
         with mock.patch.dict(os.environ, MATHDX_ROOT="", PYTHONPATH=str(wheels.parent)):
             run(self.build(CONSUMER, self.installed, WITH_NVIDIA, "-DWITH_SOLVERS=ON") / "vendor")
 
+    def test_mathdx_root_comes_before_the_wheels(self) -> None:
+        project = Path(tempfile.mkdtemp(dir=self.work))
+        for folder in ("own", "nvidia/mathdx"):
+            (project / folder / "include").mkdir(parents=True)
+            (project / folder / "include" / "cublasdx.hpp").touch()
+        (project / "CMakeLists.txt").write_text(f"""
+            cmake_minimum_required(VERSION 3.22)
+            project(finder NONE)
+            include("{ROOT}/cmake/mathdx.cmake")
+            get_target_property(headers smalti_cublasdx INTERFACE_INCLUDE_DIRECTORIES)
+            message("${{headers}}")
+        """)
+        with mock.patch.dict(os.environ, MATHDX_ROOT=str(project / "own"), PYTHONPATH=str(project)):
+            self.assertIn(f"{project}/own/include;", run("cmake", "-S", project, "-B", project / "build"))
+
     def test_a_wrong_mathdx_root_is_explained(self) -> None:
         with self.assertRaisesRegex(CommandError, "MATHDX_ROOT is"):
             self.build(CONSUMER, self.installed, WITH_NVIDIA, f"-DMATHDX_ROOT={CONSUMER}")
