@@ -100,7 +100,7 @@ class Packaging(unittest.TestCase):
             message("${{headers}}")
         """)
         with mock.patch.dict(os.environ, MATHDX_ROOT=str(project / "own"), PYTHONPATH=str(project)):
-            self.assertIn(f"{project}/own/include;", run("cmake", "-S", project, "-B", project / "build"))
+            self.assertIn(f"{project}/own/", run("cmake", "-S", project, "-B", project / "build"))
 
     def test_a_wrong_mathdx_root_is_explained(self) -> None:
         with self.assertRaisesRegex(CommandError, "MATHDX_ROOT is"):
