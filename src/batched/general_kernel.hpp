@@ -40,7 +40,7 @@ status launch_with_rooms(Executor executor, const call& work, Start start) {
   const index_t most_blocks = is_shared ? most_general_blocks : max<index_t>(most_room_bytes / plan.bytes, 1);
   const index_t blocks = min(count_of(work), most_blocks);
   const index_t bytes = is_shared ? 0 : blocks * plan.bytes;
-  scratch_memory<Executor> memory(executor, name_of(stand_in_for(work.op)));
+  scratch_memory<Executor> memory(executor, stand_in_for(work.op));
   if (status taken = memory.reserve(bytes); !taken.ok()) return taken;
   return start(launch_config{static_cast<int>(blocks), general_threads(work),
                              static_cast<std::size_t>(is_shared ? plan.bytes : 0)},

@@ -37,7 +37,7 @@ status launch_specialised(Executor executor, kernel_arguments& arguments, const 
   };
   index_t bytes = 0;
   for (int position = 0; position < most_operands; ++position) bytes += bytes_for(position);
-  scratch_memory<Executor> memory(executor, bytes == 0 ? "" : name_of(stand_in_for(work.op)));
+  scratch_memory<Executor> memory(executor, stand_in_for(work.op));
   if (status taken = memory.reserve(bytes); !taken.ok()) return taken;
   for (int position = 0; position < most_operands && bytes != 0; ++position) {
     operand& X = work.operands[position];

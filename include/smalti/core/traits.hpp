@@ -72,6 +72,11 @@ SMALTI_INLINE constexpr T ceil_div(T a, T b) {
   return (a + b - 1) / b;
 }
 
+/// ceil(extent / size), for any extent that an int holds.
+SMALTI_INLINE constexpr int stretches_in(int extent, int size) {
+  return static_cast<int>(ceil_div<unsigned>(extent, size));
+}
+
 template <class T>
 SMALTI_INLINE constexpr T round_up(T a, T multiple) {
   return ceil_div(a, multiple) * multiple;

@@ -20,8 +20,8 @@ struct method {
 
 /// The tiles of whole clusters that cover one item.
 inline index_t tiles_of(const gemm_tiling& tiling, extents size) {
-  return index_t{tile_schedule::parts(size.m, tiling.rows * tiling.cluster_rows)} *
-         tile_schedule::parts(size.n, tiling.cols * tiling.cluster_cols);
+  return index_t{stretches_in(size.m, tiling.rows * tiling.cluster_rows)} *
+         stretches_in(size.n, tiling.cols * tiling.cluster_cols);
 }
 
 inline double tiles_of(const gemm_tiling& tiling, const product_description& product, int count) {
@@ -94,8 +94,7 @@ inline double multiply_ns(const product_description& product, const gpu_descript
   const int count = product.planned_items;
   const double tiles = tiles_of(tiling, product, count);
   const double depth = tiling.depth / tiles * product.sum_over(count, [&](extents size) {
-    return static_cast<double>(tiles_of(tiling, size)) *
-           tile_schedule::parts(tile_schedule::parts(size.k, tiling.depth), way.splits);
+    return static_cast<double>(tiles_of(tiling, size)) * stretches_in(stretches_in(size.k, tiling.depth), way.splits);
   });
   const double element_bytes = product.bits * tiling.expansion / 8.0;
   const double flops = (product.is_complex ? 8.0 : 2.0) * tiling.rows * tiling.cols * depth;

@@ -33,10 +33,10 @@ struct reduce_kernel {
   int splits;
   Epilogue out;
   index_t most_runs;  // Of any item
-  int sharers = min(ceil_power_of_two(tile_schedule::parts(splits, loads_in_flight)), 16);
+  int sharers = min(ceil_power_of_two(stretches_in(splits, loads_in_flight)), 16);
   index_t blocks_per_item = ceil_div<index_t>(most_runs, max_threads / sharers);
 
-  static index_t runs_of(extents size) { return index_t{tile_schedule::parts(size.m, run)} * size.n; }
+  static index_t runs_of(extents size) { return index_t{stretches_in(size.m, run)} * size.n; }
 
   long double blocks() const { return static_cast<long double>(blocks_per_item) * work.items; }
 
@@ -47,7 +47,7 @@ struct reduce_kernel {
     const int item = static_cast<int>(block / static_cast<unsigned>(blocks_per_item));
     const index_t number = (block - item * blocks_per_item) * runs + (thread & (runs - 1));
     const extents size = work.size_of(item);
-    const int runs_down = max(tile_schedule::parts(size.m, run), 1);
+    const int runs_down = max(stretches_in(size.m, run), 1);
     const index_t col = number / runs_down;
     const int row = static_cast<int>(number - col * runs_down) * run;
     const bool is_inside = row < size.m && col < size.n;

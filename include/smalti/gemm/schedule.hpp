@@ -75,10 +75,11 @@ struct tile_schedule {
         depth(tiling.depth),
         cluster_rows(tiling.cluster_rows),
         cluster_cols(tiling.cluster_cols),
-        split_depth(static_cast<int>(min<index_t>(index_t{parts(parts(whole.k, depth), k_splits)} * depth, whole.k))),
+        split_depth(static_cast<int>(
+            min<index_t>(index_t{stretches_in(stretches_in(whole.k, depth), k_splits)} * depth, whole.k))),
         splits(k_splits),
-        tiles_across(parts(whole.n, tile_cols * cluster_cols)) {
-    const int down = parts(whole.m, tile_rows * cluster_rows);
+        tiles_across(stretches_in(whole.n, tile_cols * cluster_cols)) {
+    const int down = stretches_in(whole.m, tile_rows * cluster_rows);
     band_rows = min(band, down);
     full_bands = down / band_rows.value();
     last_band_rows = max(down % band_rows.value(), 1);
@@ -87,15 +88,10 @@ struct tile_schedule {
     pieces = tiles.value() * k_splits * count;
   }
 
-  /// ceil(extent / step), for any extent that an int holds.
-  SMALTI_INLINE static constexpr int parts(int extent, int step) {
-    return static_cast<int>(ceil_div<unsigned>(extent, step));
-  }
-
   /// The most splits, up to `wanted`, that leave none empty.
   static constexpr int usable_splits(int k, int depth, int wanted) {
-    const int steps = max(parts(k, depth), 1);
-    return parts(steps, parts(steps, wanted));
+    const int steps = max(stretches_in(k, depth), 1);
+    return stretches_in(steps, stretches_in(steps, wanted));
   }
 
   SMALTI_INLINE piece operator[](int number) const { return group == nullptr ? in_batch(number) : in_group(number); }
@@ -131,9 +127,9 @@ struct tile_schedule {
       (group[middle].first_tile <= tile ? item : end) = middle;
     }
     const group_item found = group[item];
-    const int down = parts(found.size.m, tile_rows);
+    const int down = stretches_in(found.size.m, tile_rows);
     const int within = tile - found.first_tile;
-    const index_t share = index_t{parts(parts(found.size.k, depth), splits.value())} * depth;
+    const index_t share = index_t{stretches_in(stretches_in(found.size.k, depth), splits.value())} * depth;
     const auto start_of = [&](int split) { return static_cast<int>(min<index_t>(split * share, found.size.k)); };
     return {item,
             within % down * tile_rows,

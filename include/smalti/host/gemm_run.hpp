@@ -20,7 +20,7 @@ class run_queue {
         way_(planner::notes_of(plan).best().way),
         blocks_(plan.blocks),
         parts_(product, way_, product.items),
-        memory_(executor, "gemm"),
+        memory_(executor, operation::gemm),
         verdict_(memory_.reserve(wanted.workspace, plan.workspace_bytes, workspace_parts::alignment)),
         entries_(product.group.size()) {
     if (verdict_.ok()) table_ = {memory_.template take<char>(parts_.table), product.items};

@@ -22,7 +22,7 @@ struct horizon_split {
 ///
 /// No part finishes a total before every warp of every part has begun it. So with two sets of results that take turns,
 /// and a total between any two posts, no message can overtake the reading of the one before it. Nor can a post: a
-/// warp's share of that total depends on all that it read from the board.
+/// block has read all that it needs from the board before it begins that total.
 template <class T>
 class horizon_part {
  public:
@@ -76,6 +76,7 @@ class horizon_part {
       arch::block_barrier();
     } else {
       value = broadcast(warp{}, value, 0);  // Every part must get the same bits, to take the same decisions.
+      arch::block_barrier();                // A message orders nothing but itself, and the board is written again.
       if (lane < split_.parts) box(set).send(value, mine, lane);
       receive(set, totals_ >> 1, warps * sizeof(Value));
     }

@@ -7,10 +7,10 @@
 #include <cstring>
 #include <map>
 #include <mutex>
-#include <string_view>
 
 #include <smalti/gemm/description.hpp>
 #include <smalti/host/device.hpp>
+#include <smalti/host/names.hpp>
 
 namespace smalti::detail {
 
@@ -117,7 +117,7 @@ inline status clear(device gpu, void* memory, std::size_t bytes) {
 template <class Executor>
 class scratch_memory {
  public:
-  scratch_memory(Executor executor, std::string_view routine) : executor_(executor), routine_(routine) {}
+  scratch_memory(Executor executor, operation routine) : executor_(executor), routine_(routine) {}
   scratch_memory(const scratch_memory&) = delete;
   scratch_memory& operator=(const scratch_memory&) = delete;
   ~scratch_memory() {
@@ -130,8 +130,8 @@ class scratch_memory {
     const status taken = allocate(executor_, bytes, owned_);
     next_ = static_cast<unsigned char*>(owned_);
     if (taken.ok()) return {};
-    return {taken.code(), std::string(routine_) + ": cannot allocate " + std::to_string(bytes) + " bytes of scratch. " +
-                              remedy + taken.message()};
+    return {taken.code(), std::string(name_of(routine_)) + ": cannot allocate " + std::to_string(bytes) +
+                              " bytes of scratch. " + remedy + taken.message()};
   }
 
   /// `bytes` includes the slack for the alignment.
@@ -151,7 +151,7 @@ class scratch_memory {
 
  private:
   Executor executor_;
-  std::string_view routine_;
+  operation routine_;
   void* owned_ = nullptr;
   unsigned char* next_ = nullptr;
 };

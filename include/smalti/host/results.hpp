@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include <smalti/core/complex.hpp>
 #include <smalti/host/names.hpp>
 #include <smalti/host/resources.hpp>
 
@@ -13,28 +14,24 @@ namespace smalti {
 /// Make one with `on_host`.
 template <class T>
 struct host_results {
-  void* address;
+  T* address;
 };
 
 /// In place of a reduction's pointer to device memory: the call waits for its stream, and writes to host memory.
 template <class T>
 host_results<detail::own_element<T>> on_host(T* results) {
-  return {results};
+  return {detail::own_pointer(results)};
 }
 
 namespace detail {
 
-/// A parameter that takes a T*, a pointer to another library's form of T, or either in sm::on_host.
+/// A pointer, bare or in sm::on_host.
 template <class T>
-struct results_at {
-  void* address;
+struct results_at : pointer_to<T> {
   bool is_on_host = false;
 
-  results_at(T* data) : address(data) {}
-  results_at(host_results<T> given) : address(given.address), is_on_host(true) {}
-
-  template <class Other, enable_if<is_same<own_element<Other>, T>> = 0>
-  results_at(Other* data) : address(data) {}
+  using pointer_to<T>::pointer_to;
+  results_at(host_results<T> given) : pointer_to<T>(given.address), is_on_host(true) {}
 };
 
 template <class Results, class T>
@@ -43,7 +40,7 @@ inline constexpr bool holds = std::is_convertible_v<Results, results_at<T>>;
 /// Calls run(memory) with memory that kernels can write, waits, and copies it to the host.
 template <class Simulator, class Run>
 status fetch(Simulator executor, operation routine, void* to, std::size_t bytes, Run run) {
-  scratch_memory<Simulator> memory(executor, name_of(routine));
+  scratch_memory<Simulator> memory(executor, routine);
   if (status taken = memory.reserve(bytes); !taken.ok()) return taken;
   void* const results = memory.template take<unsigned char>(static_cast<double>(bytes));
   status verdict = run(results);
@@ -117,7 +114,7 @@ status fetch(device gpu, operation routine, void* to, std::size_t bytes, Run run
   }
   const mapped_page page;
   void* const mapped = bytes <= mapped_page::size ? page.on_device() : nullptr;
-  scratch_memory<device> memory(gpu, name_of(routine));
+  scratch_memory<device> memory(gpu, routine);
   if (status taken = memory.reserve(mapped == nullptr ? bytes : 0); !taken.ok()) return taken;
   void* const results = mapped == nullptr ? memory.take<unsigned char>(static_cast<double>(bytes)) : mapped;
   if (status queued = run(results); !queued.ok()) return queued;
@@ -135,8 +132,8 @@ status fetch(device gpu, operation routine, void* to, std::size_t bytes, Run run
 /// Calls run(T* results) with memory that kernels can write, and sees that `count` results arrive.
 template <class Executor, class T, class Run>
 status deliver(Executor executor, operation routine, results_at<T> results, index_t count, Run run) {
+  if (!results.is_on_host) return run(results.address);
   const auto typed = [&](void* memory) { return run(static_cast<T*>(memory)); };
-  if (!results.is_on_host) return typed(results.address);
   return fetch(executor, routine, results.address, static_cast<std::size_t>(count) * sizeof(T), typed);
 }
 

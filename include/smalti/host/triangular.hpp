@@ -23,12 +23,18 @@ struct trsm_routine {
   }
 };
 
+template <class Matrix, class Sides>
+argument_check check_substitution(operation op, Matrix A, bool is_read, const char* b_name, Sides B) {
+  argument_check check(op, A, B);
+  check.input("A", A, is_read);
+  check.system(A, b_name, B);
+  return check;
+}
+
 template <operation Op, class Executor, class T, class Matrix, class Sides>
 status run_trsm(const char* b_name, Executor executor, T alpha, Matrix A, Sides B) {
   const bool is_read = alpha != T(0);
-  argument_check check(Op, A, B);
-  check.input("A", A, is_read);
-  check.system(A, b_name, B);
+  const argument_check check = check_substitution(Op, A, is_read, b_name, B);
   if (check.ends_call()) return check.verdict();
 
   using matrix = typename Matrix::item;
@@ -70,7 +76,8 @@ status trsv(Executor executor, Matrix A, Vector x) {
   SMALTI_DETAIL_REQUIRE_TRIANGLE_AND_SIDES(trsv, A, x)
   SMALTI_DETAIL_REQUIRE_VECTOR(trsv, x)
   if constexpr (detail::large::is_one_matrix<Matrix, Vector>) {
-    return detail::large::solve_vector(executor, A, x);
+    const auto check = detail::check_substitution(operation::trsv, detail::as_batch(A), true, "x", detail::as_batch(x));
+    return check.ends_call() ? check.verdict() : detail::large::solve_vector(executor, A, x);
   } else {
     const detail::scalar_for<Vector> one = 1;
     return detail::run_trsm<operation::trsv>("x", executor, one, detail::as_batch(A), detail::as_batch(x));

@@ -23,9 +23,4 @@ SMALTI_INLINE interval stretch(int extent, int size, int number) {
   return {first, first + min(size, extent - first)};
 }
 
-/// How many there are: ceil(extent / size), for any extent that an int holds.
-SMALTI_INLINE constexpr int stretches_in(int extent, int size) {
-  return static_cast<int>(ceil_div<unsigned>(extent, size));
-}
-
 }  // namespace smalti::detail::large

@@ -59,9 +59,7 @@ struct shape {
   static constexpr int barriers_offset = out_boxes_offset + 2 * consumer_warps * out_box_bytes;
   static constexpr int shared_bytes = arch::swizzle_bytes + barriers_offset + 2 * Stages * 8;
 
-  SMALTI_INLINE static int steps_of(const piece& where) {
-    return tile_schedule::parts(where.last_k - where.first_k, depth);
-  }
+  SMALTI_INLINE static int steps_of(const piece& where) { return stretches_in(where.last_k - where.first_k, depth); }
 };
 
 /// A or B, as the TMA reads it. Major-ness and sharing are run-time values, so that one kernel serves every layout.

@@ -94,7 +94,7 @@ class portable_loop {
     copier<Left, rows> left(A[where.item], where.row, where.size.m, where.first_k);
     copier<Right, cols> right(B[where.item], where.col, where.size.n, where.first_k);
     const int k = where.last_k - where.first_k;
-    const int slices = tile_schedule::parts(k, depth);
+    const int slices = stretches_in(k, depth);
     const int whole_turns = left.is_inside() && right.is_inside() ? max(k / depth - (stages - 1), 0) : 0;
 
     const auto fetch = [&](int s) SMALTI_INLINE_LAMBDA {

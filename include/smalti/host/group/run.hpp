@@ -55,7 +55,7 @@ class class_launcher {
 template <class Work, class Executor>
 status run_group(Executor executor, const group_call& call) {
   using item = typename Work::item;
-  scratch_memory<Executor> memory(executor, name_of(call.op));
+  scratch_memory<Executor> memory(executor, call.op);
   const std::size_t bytes = table<item>::bytes(call.count);
   status verdict = call.workspace == nullptr ? memory.reserve(bytes) : status{};
   if (!verdict.ok()) return verdict;

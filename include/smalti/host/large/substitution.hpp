@@ -1,7 +1,6 @@
 // trsv on the whole GPU.
 #pragma once
 
-#include <smalti/host/arguments.hpp>
 #include <smalti/host/large/columns_of.hpp>
 #include <smalti/host/resources.hpp>
 #include <smalti/host/run_batch.hpp>
@@ -12,7 +11,7 @@ namespace smalti::detail::large {
 template <class Executor, class T>
 status launch_substitution(Executor executor, substitution_kernel<T> kernel) {
   const int blocks = stretches_in(kernel.A.rows, kernel.order);
-  scratch_memory<Executor> memory(executor, "trsv");
+  scratch_memory<Executor> memory(executor, operation::trsv);
   if (blocks > 1) {
     if (status taken = memory.reserve(sizeof(chain_state)); !taken.ok()) return taken;
     kernel.chain = memory.template take<chain_state>(sizeof(chain_state));
@@ -21,14 +20,11 @@ status launch_substitution(Executor executor, substitution_kernel<T> kernel) {
   return launch_blocks(executor, blocks, kernel);
 }
 
-/// x = inverse(A) x. A system in conj(A) and x is the one in A and conj(x).
+/// x = inverse(A) x, for checked arguments. A system in conj(A) and x is the one in A and conj(x).
 template <class Executor, class Matrix, class X>
 status solve_vector(Executor executor, Matrix A, X x) {
   using T = typename X::scalar;
-  argument_check check(operation::trsv, as_batch(A));
-  check.input("A", as_batch(A));
-  check.system(as_batch(A), "x", as_batch(x));
-  if (check.ends_call() || x.rows() == 0) return check.verdict();
+  if (x.rows() == 0) return {};
   const columns<const T> stored = columns_of<const T>(A);
   return launch_substitution(
       executor,

@@ -6,7 +6,6 @@
 #include <smalti/blas/rows.hpp>
 #include <smalti/host/large/columns_of.hpp>
 #include <smalti/host/large/launch_warps.hpp>
-#include <smalti/host/names.hpp>
 #include <smalti/host/overlapping_launch.hpp>
 #include <smalti/host/resources.hpp>
 #include <smalti/large/gather_kernel.hpp>
@@ -38,10 +37,7 @@ template <class Executor, class T>
 class product_run {
  public:
   product_run(Executor executor, operation routine, const vector_product<T>& task)
-      : executor_(executor),
-        task_(task),
-        memory_(executor, name_of(routine)),
-        is_in_place_(routine == operation::trmv) {}
+      : executor_(executor), task_(task), memory_(executor, routine), is_in_place_(routine == operation::trmv) {}
 
   bool suits_patches() const {
     const columns<const T>& A = task_.A;

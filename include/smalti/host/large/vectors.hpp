@@ -1,7 +1,6 @@
 // Level 1 on the whole GPU. A reduction is applied again to its own partial results, until one is left.
 #pragma once
 
-#include <smalti/host/names.hpp>
 #include <smalti/host/resources.hpp>
 #include <smalti/host/run_batch.hpp>
 #include <smalti/large/piece_kernel.hpp>
@@ -37,7 +36,7 @@ template <class Executor, class Kernel, class Then>
 status with_partial_results(Executor executor, operation routine, Kernel kernel, Then then) {
   using partial = std::remove_pointer_t<decltype(kernel.step.results)>;
   const std::size_t bytes = kernel.blocks() * sizeof(partial);
-  scratch_memory<Executor> memory(executor, name_of(routine));
+  scratch_memory<Executor> memory(executor, routine);
   if (status taken = memory.reserve(bytes); !taken.ok()) return taken;
   kernel.step.results = memory.template take<partial>(static_cast<double>(bytes));
   if (status queued = launch_blocks(executor, kernel.blocks(), kernel); !queued.ok()) return queued;

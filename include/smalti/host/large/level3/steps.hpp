@@ -27,7 +27,7 @@ status with_scratch(Executor executor, operation routine, int rows, int cols, bo
   constexpr index_t line_multiple = 8;  // Every tiling then reads it in place.
   const index_t leading = round_up<index_t>(is_row_major ? cols : rows, line_multiple);
   const std::size_t bytes = leading * (is_row_major ? rows : cols) * sizeof(T);
-  scratch_memory<Executor> memory(executor, name_of(routine));
+  scratch_memory<Executor> memory(executor, routine);
   if (status taken = memory.reserve(bytes); !taken.ok()) return taken;
   return use(any_matrix<T>{memory.template take<T>(static_cast<double>(bytes)), rows, cols, is_row_major ? leading : 1,
                            is_row_major ? 1 : leading, flags & form::conjugated});
