@@ -14,6 +14,7 @@ DISTINCT = 1021  # Problems, which a batch repeats. A prime, so that no two warp
 CHECKED = 32  # Items, from the first to the last
 SAMPLING_SECONDS = 0.05
 MOST_SAMPLES = 50
+HOST_SAMPLES = 100
 TOLERANCE = 30  # Times n eps
 
 _library: Library
@@ -102,21 +103,22 @@ def trial(op: str, n: int, items: int, calls: int) -> Trial:
         _library.wait(results)
         samples.append(time.perf_counter() - begin)
     samples.remove(max(samples))  # The warm-up
+    seconds = statistics.median_low(samples)
+    host_seconds = _host_seconds(op, arrays)
 
     places = np.linspace(0, count - 1, CHECKED).astype(int).tolist()
     found = [_library.download(each, places) for each in (results if isinstance(results, tuple) else (results,))]
     is_right = error_of(op, [each[places] for each in given], found) <= TOLERANCE * n * np.finfo(np.float32).eps
-    seconds = statistics.median_low(samples)
-    return Trial(items, calls, seconds, bool(is_right), _host_seconds(op, arrays, seconds))
+    return Trial(items, calls, seconds, bool(is_right), host_seconds)
 
 
-def _host_seconds(op: str, arrays: Sequence[Any], seconds: float) -> float | None:
+def _host_seconds(op: str, arrays: Sequence[Any]) -> float | None:
     """Of a call that never waits, in a burst too short to fill the GPU's queue. It includes freeing the results."""
     call = _library.asynchronous_calls.get(op)
     if call is None:
         return None
     samples = []
-    for _ in range(min(max(9, int(SAMPLING_SECONDS / seconds)), 2 * MOST_SAMPLES)):
+    for _ in range(HOST_SAMPLES):
         begin = time.perf_counter()
         call(*arrays)
         samples.append(time.perf_counter() - begin)

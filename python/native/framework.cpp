@@ -122,9 +122,15 @@ nb::tuple to_tuple(const extents& shape) {
   return tuple;
 }
 
-std::pair<nb::object, void*> framework::empty(dtype type, const extents& shape, int device) const {
-  const nb::object made = call(4, to_tuple(shape), to_tuple(packed_strides(shape)), static_cast<int>(type), device);
-  return {nb::borrow(PyTuple_GET_ITEM(made.ptr(), 0)), address(PyTuple_GET_ITEM(made.ptr(), 1))};
+framework::place framework::on_device(int device) const {
+  const nb::object found = call(member(3), device);
+  return {address(PyTuple_GET_ITEM(found.ptr(), 0)), nb::borrow(PyTuple_GET_ITEM(found.ptr(), 1))};
+}
+
+std::pair<nb::object, void*> framework::empty(const place& where, dtype type, const extents& shape) const {
+  const nb::handle its_type = PyTuple_GET_ITEM(member(4).ptr(), static_cast<int>(type));
+  const nb::object made = call(where.allocator, to_tuple(shape), to_tuple(packed_strides(shape)), its_type);
+  return {made, address(call(member(5), made))};
 }
 
 arguments::arguments(const operation& op, const nb::tuple& given) {

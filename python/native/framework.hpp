@@ -19,19 +19,26 @@ class framework {
   bool operator==(framework other) const { return kind_.is(other.kind_); }
 
   std::string name() const { return nb::str(member(0)).c_str(); }
-  nb::object capsule_of(nb::handle array) const { return call(1, array); }
-  nb::object copy_of(nb::handle array) const { return call(2, array); }
-  void* stream(int device) const { return address(call(3, device)); }
-  bool has_scalars() const { return member(5).is(Py_True); }
+  nb::object capsule_of(nb::handle array) const { return call(member(1), array); }
+  nb::object copy_of(nb::handle array) const { return call(member(2), array); }
+  bool has_scalars() const { return member(6).is(Py_True); }
+
+  struct place {
+    void* stream;
+    nb::object allocator;
+  };
+
+  /// The device must be current.
+  place on_device(int device) const;
 
   /// A new C-contiguous array, and its memory.
-  std::pair<nb::object, void*> empty(dtype type, const extents& shape, int device) const;
+  std::pair<nb::object, void*> empty(const place& where, dtype type, const extents& shape) const;
 
  private:
   nb::handle member(int position) const { return PyTuple_GET_ITEM(kind_.ptr(), position); }
   template <class... Arguments>
-  nb::object call(int position, const Arguments&... arguments) const {
-    return surviving_shutdown([&] { return member(position)(arguments...); });
+  static nb::object call(nb::handle function, const Arguments&... arguments) {
+    return surviving_shutdown([&] { return function(arguments...); });
   }
   static void* address(nb::handle number) { return reinterpret_cast<void*>(nb::cast<std::uintptr_t>(number)); }
 

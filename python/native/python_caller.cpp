@@ -18,25 +18,26 @@ int* take_word() {
 
 }  // namespace
 
-thread_local std::string* python_caller::explanation = nullptr;
+current_device::current_device(int device)
+    : device_(device), former_(device == cpu ? cpu : gpu::exchange_device(device)) {}
 
-python_caller::python_caller(const operation& op, framework kind, int device, bool checks)
-    : op_(op), kind_(kind), device_(device), former_device_(device), checks_(checks && op.has_info) {
-  on_gpu = device != cpu;
-  if (!on_gpu) return;
-  stream = kind.stream(device);
-  former_device_ = gpu::exchange_device(device);
-}
-
-python_caller::~python_caller() {
+current_device::~current_device() {
   try {
-    if (former_device_ != device_) gpu::exchange_device(former_device_);
+    if (former_ != device_) gpu::exchange_device(former_);
   } catch (const std::runtime_error&) {  // The device was current before, so CUDA is broken and the next call says so.
   }
 }
 
+thread_local std::string* python_caller::explanation = nullptr;
+
+python_caller::python_caller(const operation& op, framework kind, int device, bool checks)
+    : op_(op), kind_(kind), device_(device), place_(kind.on_device(device)), checks_(checks && op.has_info) {
+  on_gpu = device != cpu;
+  stream = place_.stream;
+}
+
 void* python_caller::result(dtype type, const extents& shape) {
-  auto [array, data] = kind_.empty(type, shape, device_);
+  auto [array, data] = kind_.empty(place_, type, shape);
   results_.append(array);
   return data;
 }
@@ -60,7 +61,7 @@ int* python_caller::info(const extents& shape) {
 void* python_caller::scratch(std::size_t bytes) {
   extents shape;
   shape.push_back(static_cast<std::int64_t>(bytes / size_of(dtype::complex128) + 1));
-  auto [array, data] = kind_.empty(dtype::complex128, shape, device_);
+  auto [array, data] = kind_.empty(place_, dtype::complex128, shape);
   scratch_.append(array);
   return data;
 }

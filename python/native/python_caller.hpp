@@ -5,6 +5,17 @@
 
 namespace smalti::python {
 
+/// Makes a GPU current while it lives. It does nothing for the CPU.
+class current_device {
+ public:
+  explicit current_device(int device);
+  current_device(const current_device&) = delete;
+  ~current_device();
+
+ private:
+  int device_, former_;
+};
+
 class python_caller final : public caller {
  public:
   /// If not null, each launch of this thread adds a few lines on its kernel.
@@ -13,7 +24,6 @@ class python_caller final : public caller {
   /// If it `checks`, it keeps the operation's info to itself and raises for a failed item.
   python_caller(const operation& op, framework kind, int device, bool checks);
   python_caller(const python_caller&) = delete;
-  ~python_caller();
 
   void* result(dtype type, const extents& shape) override;
   int* info(const extents& shape) override;
@@ -28,7 +38,8 @@ class python_caller final : public caller {
 
   const operation& op_;
   framework kind_;
-  int device_, former_device_;
+  current_device device_;
+  framework::place place_;
   bool checks_;
   nb::list results_, scratch_;
 

@@ -1,11 +1,12 @@
 """What the extension module needs of each framework: an array's memory, the current stream, and new arrays.
 
-A `dtype` is a position in DTYPE_NAMES, and a `device` is the number of a GPU, or -1 for the CPU.
+A `device` is the number of a GPU, which is current during a call, or -1 for the CPU.
 """
 
 import sys
 from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,23 +14,25 @@ import numpy as np
 DTYPE_NAMES = ("float16", "bfloat16", "float32", "float64", "complex64", "complex128", "int32")
 
 Shape = tuple[int, ...]
+Allocator = Callable[[Shape, Shape, Any], Any]  # (shape, C-contiguous strides, dtype) to a new array
 
 
 class Kind(NamedTuple):
-    """native/framework.hpp takes these by position."""
+    """native/framework.hpp takes these by position. Each Python frame shows in a call's host time."""
 
     name: str
     export: Callable[[Any], object]  # A DLPack capsule, with no wait and no order among streams
     copy: Callable[[Any], Any]  # For elements that are not aligned
-    stream: Callable[[int], int]
-    empty: Callable[[Shape, Shape, int, int], tuple[Any, int]]  # (shape, strides, dtype, device) to (array, address)
+    on_device: Callable[[int], tuple[int, Allocator]]  # With the current stream
+    dtypes: tuple[Any, ...]  # Those of DTYPE_NAMES
+    address: Callable[[Any], int]
     has_scalars: bool = False  # Whether a result with no dimensions becomes a scalar
 
 
 @cache
-def _numpy_dtype(dtype: int) -> np.dtype[Any]:
-    """By name, so bfloat16 is there once a caller has imported ml_dtypes."""
-    return np.dtype(DTYPE_NAMES[dtype])
+def _numpy_dtype(name: str) -> np.dtype[Any]:
+    """Found late, so bfloat16 is there once a caller has imported ml_dtypes."""
+    return np.dtype(name)
 
 
 @cache
@@ -42,16 +45,16 @@ def _numpy() -> Kind:
                 return array.view(f"u{array.itemsize}").__dlpack__(max_version=(1, 0))
             return array.copy().__dlpack__()  # Its strides are not whole elements.
 
-    def empty(shape: Shape, strides: Shape, dtype: int, device: int) -> tuple[Any, int]:
-        array = np.empty(shape, _numpy_dtype(dtype))
-        return array, array.ctypes.data
+    def empty(shape: Shape, strides: Shape, dtype: str) -> Any:
+        return np.empty(shape, _numpy_dtype(dtype))
 
-    return Kind("NumPy array", export, np.array, lambda device: 0, empty, has_scalars=True)
+    address = attrgetter("ctypes.data")
+    return Kind("NumPy array", export, np.array, lambda device: (0, empty), DTYPE_NAMES, address, has_scalars=True)
 
 
 @cache
 def _torch(torch: Any) -> Kind:
-    dtypes = [getattr(torch, name) for name in DTYPE_NAMES]
+    dtypes = tuple(getattr(torch, name) for name in DTYPE_NAMES)
     to_dlpack = torch.utils.dlpack.to_dlpack
     # What torch.compile's own output allocates with. It takes half the time of torch.empty.
     allocators = torch._C._dynamo.guards
@@ -61,20 +64,15 @@ def _torch(torch: Any) -> Kind:
             tensor = tensor.resolve_conj().resolve_neg()
         return to_dlpack(tensor)
 
-    def stream(device: int) -> int:
-        handle: int = torch._C._cuda_getCurrentRawStream(device)
-        return handle
-
-    def empty(shape: Shape, strides: Shape, dtype: int, device: int) -> tuple[Any, int]:
+    def on_device(device: int) -> tuple[int, Allocator]:
         if device < 0:
-            tensor = allocators._empty_strided_cpu(shape, strides, dtypes[dtype])
-        elif device == torch._C._cuda_getDevice():
-            tensor = allocators._empty_strided_cuda(shape, strides, dtypes[dtype])
-        else:
-            tensor = torch.empty(shape, dtype=dtypes[dtype], device=torch.device("cuda", device))
-        return tensor, tensor.data_ptr()
+            return 0, allocators._empty_strided_cpu
+        stream = torch._C._cuda_getCurrentRawStream(device)
+        if device == torch._C._cuda_getDevice():  # PyTorch may only have noted a change of device.
+            return stream, allocators._empty_strided_cuda
+        return stream, lambda shape, strides, dtype: torch.empty(shape, dtype=dtype, device=f"cuda:{device}")
 
-    return Kind("PyTorch tensor", export, torch.clone, stream, empty)
+    return Kind("PyTorch tensor", export, torch.clone, on_device, dtypes, torch.Tensor.data_ptr)
 
 
 @cache
@@ -82,15 +80,13 @@ def _cupy(cupy: Any) -> Kind:
     def export(array: Any) -> object:
         return array.__dlpack__(stream=-1)
 
-    def stream(device: int) -> int:
-        handle: int = cupy.cuda.get_current_stream(device).ptr
-        return handle
+    def empty(shape: Shape, strides: Shape, dtype: str) -> Any:
+        return cupy.ndarray(shape, _numpy_dtype(dtype))
 
-    def empty(shape: Shape, strides: Shape, dtype: int, device: int) -> tuple[Any, int]:
-        array = cupy.ndarray(shape, _numpy_dtype(dtype))  # The array's device is current during a call.
-        return array, array.data.ptr
+    def on_device(device: int) -> tuple[int, Allocator]:
+        return cupy.cuda.get_current_stream(device).ptr, empty
 
-    return Kind("CuPy array", export, cupy.copy, stream, empty)
+    return Kind("CuPy array", export, cupy.copy, on_device, DTYPE_NAMES, attrgetter("data.ptr"))
 
 
 def kind_of(array_type: type) -> Kind | None:

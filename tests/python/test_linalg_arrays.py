@@ -18,7 +18,7 @@ CALLS = {
     "det": lambda la, a, b: la.det(a),
     "slogdet": lambda la, a, b: la.slogdet(a),
     "qr": lambda la, a, b: la.qr(a),
-    "lstsq": lambda la, a, b: la.lstsq_ex(a, b),
+    "lstsq": lambda la, a, b: la.lstsq_ex(a[..., 1:], b),  # A square one has only rounding for its residuals.
     "eigvalsh": lambda la, a, b: la.eigvalsh(a),
     "eigh": lambda la, a, b: tuple(map(abs, la.eigh(a))),
     "svd": lambda la, a, b: tuple(map(abs, la.svd(a))),
