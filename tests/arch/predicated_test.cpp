@@ -19,7 +19,8 @@ struct copy_some {
   SMALTI_HOST_DEVICE void operator()() const {
     const int lane = sm::warp{}.rank();
     const bool loads = lane % 2 == 0;
-    arch::store_if(lane % 3 != 0, to + lane, arch::load_if(loads, loads ? from + lane : nullptr));
+    const T value = lane % 4 == 0 ? arch::load_once(from + lane) : arch::load_if(loads, loads ? from + lane : nullptr);
+    arch::store_if(lane % 3 != 0, to + lane, value);
   }
 };
 

@@ -25,7 +25,8 @@ inline constexpr level3::blocking tiny_blocks{16, 16, 40, 0, 2500, 1 << 30};
 inline constexpr level3::blocking no_copies{16, 32, 64, 0, 1 << 20, 0};
 
 inline std::vector<trial> trials(const executor& where) {
-  std::vector<trial> all{{0, 3}, {3, 0}, {1, 1}, {9, 5, 1, 0, 1}, {7, 40, 0, 2}, {35, 3, 0, 0}, {20, 33, 1, 1, 3}};
+  std::vector<trial> all{{0, 3}, {3, 0}, {1, 1}, {9, 5, 1, 0, 1}, {7, 40, 0, 2}, {35, 3, 0, 0}, {20, 33, 1, 1, 3},
+                         {61, 2}};
   const std::vector<trial> cut{
       {53, 19, 2, 0, 3, tiny_blocks}, {48, 36, {2, -1}, {-1, 2}, 0, tiny_blocks}, {37, 5, 1, 2, 2, no_copies}};
   for (std::size_t n = 0; n < cut.size(); ++n) {

@@ -89,6 +89,14 @@ TEST_P(Pcg, ReportsTheTrueResidualOfThePandaInFloat) {
   EXPECT_EQ(p.results.read()[0].iterations, 0);
 }
 
+// It is short enough for racecheck.
+TEST_P(Pcg, SharesASystemAmongBlocks) {
+  if (!where().is_gpu()) GTEST_SKIP() << "The simulator has no clusters.";
+  const placed_systems<float, 14> p(where(), exact_systems({14, 130, 1, 1}));
+  ASSERT_TRUE(succeeded(solve(where(), p, p.tight())));
+  p.expect_solved();
+}
+
 // On an H100 these take one block, then clusters, then shared memory for the vectors alone, and then the workspace.
 TEST_P(Pcg, SolvesLongHorizons) {
   if (is_repeat(where())) return;

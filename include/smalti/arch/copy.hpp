@@ -63,6 +63,20 @@ SMALTI_INLINE packet<T, Count> load_packet(const T* from, source_line where = {}
 #endif
 }
 
+/// Reads 4, 8 or 16 bytes of global memory that nothing will read again soon, so the caches drop them first.
+template <class T>
+SMALTI_INLINE T load_once(const T* from, [[maybe_unused]] source_line where = {}) {
+#ifdef __CUDA_ARCH__
+  using word = conditional<sizeof(T) == 4, float, conditional<sizeof(T) == 8, double, double2>>;
+  const word bits = __ldcs(reinterpret_cast<const word*>(from));
+  T value;
+  memcpy(&value, &bits, sizeof(T));
+  return value;
+#else
+  return observed(from, access::read, where);
+#endif
+}
+
 /// Starts copying Count elements (4, 8 or 16 bytes) from global to shared memory, with no register in between.
 template <int Count, class T>
 SMALTI_INLINE void copy_async(T* to, const T* from, [[maybe_unused]] source_line where = {}) {

@@ -23,6 +23,9 @@ struct columns {
     return reinterpret_cast<T*>(reinterpret_cast<byte*>(origin + i) + halves * index_t{sizeof(T) / 2});
   }
 
+  /// From a row's element in column j to the next one. Each later step is longer by `bend`.
+  SMALTI_INLINE index_t step_after(int j) const { return ((pitch + bend) >> 1) + index_t{bend} * j; }
+
   SMALTI_INLINE interval rows_of(int j) const { return {max(j - above, 0), j + 1 + min(below, rows - 1 - j)}; }
   SMALTI_INLINE interval cols_of(int i) const { return {max(i - below, 0), i + 1 + min(above, cols - 1 - i)}; }
 

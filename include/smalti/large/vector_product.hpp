@@ -41,9 +41,10 @@ struct vector_product {
   }
 
   /// Takes a sum of products with factors(sums). Without partials it must be the only term of element i.
+  template <bool HasPartials = false>
   SMALTI_INLINE void hand_in(const line_sums<T>& sums, int part, int i, T sum) const {
     const T term = conjugated_if(sums.conjugates, sum);
-    if (sums.partials == nullptr) return finish(i, term);
+    if (!HasPartials && sums.partials == nullptr) return finish(i, term);
     observed(partial(sums, part, i), access::write) = term;
   }
 

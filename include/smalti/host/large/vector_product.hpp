@@ -61,7 +61,9 @@ class product_run {
     }
     const bool gathers = is_in_place_ || task_.of_rows.parts + task_.of_columns.parts > 1;
     if (status taken = reserve(task_, gathers); !taken.ok()) return taken;
-    const patch_kernel<T, SumsRows, SumsColumns> kernel{task_, {walks, walked.parts}};
+    const bool starts_on_diagonal = SumsRows && is_triangle && walked.parts > 1;
+    const patch_kernel<T, SumsRows, SumsColumns> kernel{
+        task_, {walks, walked.parts + (starts_on_diagonal ? 1 : 0)}, starts_on_diagonal};
     const status queued = launch_warps(executor_, kernel);
     return queued.ok() && gathers ? gather(task_) : queued;
   }

@@ -22,11 +22,16 @@ class triangular_call {
       return in_order([&] { return choose_order(min(multiply_.sizes.solve, largest_solve_order<T>)); },
                       [&] { return solve(alpha, A, B); });
     } else {
+      if (A.rows <= multiply_.sizes.direct_depth && index_t{B.rows} * B.cols <= most_direct_sides) {
+        return run_directly(multiply_.executor, any_product<T>{alpha, A, B.as_input(), T(0), B, false, false, true});
+      }
       return in_order([&] { return choose_order(multiply_.sizes.diagonal); }, [&] { return apply(alpha, A, B); });
     }
   }
 
  private:
+  static constexpr int most_direct_sides = 4096;  // Elements of B. With more, the diagonal kernel's reuse pays.
+
   static int shared_bytes(int order) { return stretches_in(order, rows_per_warp) * block_row<T>::shared_bytes; }
 
   /// The largest diagonal blocks that fit the GPU's shared memory.
