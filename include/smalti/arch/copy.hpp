@@ -3,6 +3,7 @@
 
 #include <smalti/arch/simulated_thread.hpp>
 #include <smalti/core/repeat.hpp>
+#include <smalti/core/traits.hpp>
 
 #ifndef __CUDA_ARCH__
 #include <cstring>

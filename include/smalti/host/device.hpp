@@ -45,6 +45,8 @@ __global__ void __launch_bounds__(max_threads_of<Kernel>, resident_blocks_of<Ker
   kernel();
 }
 
+inline dim3 to_dim3(dims shape) { return dim3(shape.x, shape.y, shape.z); }
+
 inline status from_cuda(cudaError_t error) {
   if (error == cudaSuccess) return {};
   cudaGetLastError();  // The status carries the error, so the caller's next CUDA check must not see it again.
@@ -69,12 +71,11 @@ inline status unlock_shared_memory(const void* entry, std::size_t needed) {
 /// A user's kernel may have static shared memory of its own, so none of its dynamic memory is `surely_granted`.
 inline status launch_entry(device gpu, const launch_config& config, const void* entry, void* kernel,
                            std::size_t surely_granted) {
-  const auto to_cuda = [](dims shape) { return dim3(shape.x, shape.y, shape.z); };
   if (config.shared_bytes > surely_granted) {
     if (status unlocked = unlock_shared_memory(entry, config.shared_bytes); !unlocked.ok()) return unlocked;
   }
   const cudaError_t error =
-      cudaLaunchKernel(entry, to_cuda(config.grid), to_cuda(config.block), &kernel, config.shared_bytes, gpu.stream);
+      cudaLaunchKernel(entry, to_dim3(config.grid), to_dim3(config.block), &kernel, config.shared_bytes, gpu.stream);
   if (error != cudaErrorLaunchOutOfResources) return from_cuda(error);
   cudaGetLastError();
   return {status_code::not_supported,

@@ -1,4 +1,5 @@
-// Launches a short kernel so that its start overlaps the end of the kernel before it, on GPUs that can.
+// Launches a kernel so that its start overlaps the end of the kernel before it, on GPUs that can. Such a launch also
+// takes less of the host's time.
 #pragma once
 
 #include <smalti/arch/overlap.hpp>
@@ -7,37 +8,60 @@
 
 namespace smalti::detail {
 
+/// The grid is not empty, and the shared memory needs no unlocking.
 template <class Executor, class Kernel>
-status launch_overlapping(Executor executor, long double blocks, const Kernel& kernel) {
-  return launch_blocks(executor, blocks, kernel);
+status launch_overlapping(Executor executor, const launch_config& config, const Kernel& kernel) {
+  return launch(executor, config, kernel);
 }
 
 #ifdef __CUDACC__
 
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::max_threads) run_overlapping_kernel(const __grid_constant__ Kernel kernel) {
+__global__ void __launch_bounds__(Kernel::max_threads, resident_blocks_of<Kernel>)
+    run_overlapping_kernel(const __grid_constant__ Kernel kernel) {
   arch::take_turn_in_stream();
   kernel();
 }
 
-template <class Kernel>
-status launch_overlapping(device gpu, long double blocks, const Kernel& kernel) {
-  if (blocks > INT_MAX) return {status_code::not_supported, "launch: the call needs over 2147483647 blocks. Split it."};
-  cudaFuncAttributes code{};
-  if (status found = from_cuda(cudaFuncGetAttributes(&code, run_overlapping_kernel<Kernel>)); !found.ok()) return found;
+/// Whether a kernel waits for its turn, on the GPU that last ran it. Older code may run on a newer GPU, and does not.
+struct turn_taking {
+  int gpu = -1;
+  bool waits = false;
+};
+
+inline status launch_in_turn(device gpu, const launch_config& config, const void* entry, const void* kernel,
+                             turn_taking& known) {
+  int current = 0;
+  if (status found = from_cuda(cudaGetDevice(&current)); !found.ok()) return found;
+  if (current != known.gpu) {
+    cudaFuncAttributes code{};
+    if (status found = from_cuda(cudaFuncGetAttributes(&code, entry)); !found.ok()) return found;
+    known = {current, code.ptxVersion >= arch::least_overlapping_sm};
+  }
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const bool waits_itself = code.ptxVersion >= arch::least_overlapping_sm;  // Older code may run on a newer GPU.
-  const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(blocks)),
-                                  dim3(Kernel::max_threads),
-                                  Kernel::shared_bytes,
-                                  gpu.stream,
-                                  &overlap,
-                                  waits_itself ? 1U : 0U};
-  return from_cuda(cudaLaunchKernelEx(&config, run_overlapping_kernel<Kernel>, kernel));
+  const cudaLaunchConfig_t settings{
+      to_dim3(config.grid), to_dim3(config.block), config.shared_bytes, gpu.stream, &overlap, known.waits ? 1U : 0U};
+  void* argument = const_cast<void*>(kernel);
+  return from_cuda(cudaLaunchKernelExC(&settings, entry, &argument));
+}
+
+template <class Kernel>
+status launch_overlapping(device gpu, const launch_config& config, const Kernel& kernel) {
+  thread_local turn_taking known;
+  if (status valid = check_launch(config, Kernel::max_threads); !valid.ok()) return valid;
+  return launch_in_turn(gpu, config, reinterpret_cast<const void*>(run_overlapping_kernel<Kernel>), &kernel, known);
 }
 
 #endif
+
+/// With the kernel's own threads and shared memory.
+template <class Executor, class Kernel>
+status launch_overlapping(Executor executor, long double blocks, const Kernel& kernel) {
+  if (blocks > INT_MAX) return {status_code::not_supported, "launch: the call needs over 2147483647 blocks. Split it."};
+  return launch_overlapping(executor,
+                            launch_config{static_cast<int>(blocks), Kernel::max_threads, Kernel::shared_bytes}, kernel);
+}
 
 }  // namespace smalti::detail

@@ -5,7 +5,7 @@
 
 #include <smalti/arch/position.hpp>
 #include <smalti/core/traits.hpp>
-#include <smalti/host/launch.hpp>
+#include <smalti/host/overlapping_launch.hpp>
 
 namespace smalti::detail::large {
 
@@ -18,7 +18,7 @@ status launch_warps(Executor executor, const Kernel& kernel) {
   }
   const auto warps = static_cast<int>(kernel.warps.count());
   const int in_block = min(warps, most_in_block);
-  return launch(executor, {ceil_div(warps, in_block), in_block * arch::warp_size}, kernel);
+  return launch_overlapping(executor, launch_config{ceil_div(warps, in_block), in_block * arch::warp_size}, kernel);
 }
 
 }  // namespace smalti::detail::large

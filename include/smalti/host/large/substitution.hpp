@@ -2,8 +2,8 @@
 #pragma once
 
 #include <smalti/host/large/columns_of.hpp>
+#include <smalti/host/overlapping_launch.hpp>
 #include <smalti/host/resources.hpp>
-#include <smalti/host/run_batch.hpp>
 #include <smalti/large/substitution_kernel.hpp>
 
 namespace smalti::detail::large {
@@ -17,7 +17,7 @@ status launch_substitution(Executor executor, substitution_kernel<T> kernel) {
     kernel.chain = memory.template take<chain_state>(sizeof(chain_state));
     if (status cleared = clear(executor, kernel.chain, sizeof(chain_state)); !cleared.ok()) return cleared;
   }
-  return launch_blocks(executor, blocks, kernel);
+  return launch_overlapping(executor, blocks, kernel);
 }
 
 /// x = inverse(A) x, for checked arguments. A system in conj(A) and x is the one in A and conj(x).

@@ -14,8 +14,9 @@
 
 namespace smalti::detail::large {
 
-/// Lines are cut into parts until there are this many warps, about twice what an H100 holds.
-inline constexpr int wanted_warps = 8192;
+/// Lines are cut into parts until there are this many warps, which an H100 runs in two rounds.
+inline constexpr int wanted_patch_warps = 6144;
+inline constexpr int wanted_line_warps = 8192;
 
 /// A warp waits for memory up to this many times, before a second launch is quicker.
 inline constexpr int most_rounds_uncut = 8;
@@ -25,7 +26,7 @@ inline constexpr int least_patched_elements = 1 << 17;
 inline constexpr int least_patched_rows = 96;
 
 /// The length of the parts of lines that are `length` long, if `warps` take `round` elements of each at a time.
-inline int part_length_for(int length, int round, index_t warps) {
+inline int part_length_for(int length, int round, index_t warps, int wanted_warps) {
   const int rounds = stretches_in(length, round);
   const int wanted_parts = static_cast<int>(max<index_t>(wanted_warps / warps, 1));
   if (rounds <= most_rounds_uncut) return length;
@@ -53,7 +54,8 @@ class product_run {
     const int length = SumsRows ? A.cols : A.rows;
     const bool is_triangle = A.below <= 0 || A.above <= 0;  // Half of its warps find no work.
     line_sums<T>& walked = SumsRows ? task_.of_rows : task_.of_columns;
-    walked.span = part_length_for(length, SumsRows ? shape::cols : shape::rows, is_triangle ? (walks + 1) / 2 : walks);
+    walked.span = part_length_for(length, SumsRows ? shape::cols : shape::rows, is_triangle ? (walks + 1) / 2 : walks,
+                                  wanted_patch_warps);
     walked.parts = stretches_in(length, walked.span);
     if (SumsRows && SumsColumns) {
       task_.of_columns.span = shape::rows;
@@ -98,13 +100,13 @@ class product_run {
 
     int column_lanes = ceil_power_of_two(min(stretches_in(longest, depth), lanes));
     int group_size = sums_rows() ? ceil_power_of_two(min(task_.outputs, lanes)) : lanes / column_lanes;
-    const auto has_few_warps = [&] { return task_.outputs / group_size < wanted_warps / 2; };
+    const auto has_few_warps = [&] { return task_.outputs / group_size < wanted_line_warps / 2; };
     while (sums_rows() && group_size > least_group && has_few_warps() && longest > depth * lanes / group_size) {
       group_size /= 2;
     }
     column_lanes = max(column_lanes, lanes / group_size);
     const int groups = stretches_in(task_.outputs, group_size);
-    const int part_length = part_length_for(longest, depth * lanes / group_size, groups);
+    const int part_length = part_length_for(longest, depth * lanes / group_size, groups, wanted_line_warps);
     return {task_, group_size, column_lanes, longest, part_length, {groups, stretches_in(longest, part_length)}, false};
   }
 

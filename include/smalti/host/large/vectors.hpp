@@ -1,8 +1,8 @@
 // Level 1 on the whole GPU. A reduction is applied again to its own partial results, until one is left.
 #pragma once
 
+#include <smalti/host/overlapping_launch.hpp>
 #include <smalti/host/resources.hpp>
-#include <smalti/host/run_batch.hpp>
 #include <smalti/large/piece_kernel.hpp>
 #include <smalti/large/search_kernel.hpp>
 
@@ -28,7 +28,7 @@ template <class Call, class Executor, class... Arguments>
 status map_vectors(Executor executor, index_t length, bool is_serial, Arguments... arguments) {
   if (length == 0) return {};
   const auto kernel = kernel_on_pieces(map_step<Call>{}, length, is_serial, arguments...);
-  return launch_blocks(executor, kernel.blocks(), kernel);
+  return launch_overlapping(executor, kernel.blocks(), kernel);
 }
 
 /// Runs a kernel with a fold_step into scratch, and returns then(a vector of the pieces' results).
@@ -39,7 +39,7 @@ status with_partial_results(Executor executor, operation routine, Kernel kernel,
   scratch_memory<Executor> memory(executor, routine);
   if (status taken = memory.reserve(bytes); !taken.ok()) return taken;
   kernel.step.results = memory.template take<partial>(static_cast<double>(bytes));
-  if (status queued = launch_blocks(executor, kernel.blocks(), kernel); !queued.ok()) return queued;
+  if (status queued = launch_overlapping(executor, kernel.blocks(), kernel); !queued.ok()) return queued;
   return then(vector(static_cast<const partial*>(kernel.step.results), kernel.blocks()));
 }
 
@@ -51,7 +51,7 @@ inline constexpr bool is_sum =
 template <class Call, class Executor, class Result, class X, class... Others>
 status fold_vectors(Executor executor, operation routine, Result* result, X x, Others... others) {
   const auto kernel = kernel_on_pieces(fold_step<Call, Result>{result}, x.length(), false, x, others...);
-  if (kernel.blocks() == 1) return launch_blocks(executor, 1, kernel);
+  if (kernel.blocks() == 1) return launch_overlapping(executor, 1, kernel);
   return with_partial_results(executor, routine, kernel, [&](auto partials) -> status {
     if constexpr (is_sum<Call::op>) {
       return fold_vectors<reduce_call>(executor, routine, result, partials);
@@ -76,7 +76,7 @@ status search_vector(Executor executor, Index* result, X x) {
       kernel_on_pieces(fold_step<extreme_key<is_largest, key_of>, typename search::key>{}, x.length(), false, x);
   const auto find = [&](const typename search::key* keys) {
     const auto pieces = static_cast<int>(pass.blocks());
-    return launch_blocks(executor, 1, search{x, keys, pieces, pass.size, is_blas_search<Op> ? 1 : 0, result});
+    return launch_overlapping(executor, 1, search{x, keys, pieces, pass.size, is_blas_search<Op> ? 1 : 0, result});
   };
   if (pass.blocks() == 1) return find(nullptr);
   return with_partial_results(executor, Op, pass, [&](auto keys) { return find(keys.data()); });

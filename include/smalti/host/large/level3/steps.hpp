@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/host/large/level3/multiplier.hpp>
+#include <smalti/host/overlapping_launch.hpp>
 #include <smalti/large/level3/direct_product.hpp>
 
 namespace smalti::detail::large::level3 {
@@ -17,7 +18,7 @@ template <class Executor, class T>
 status run_directly(Executor executor, const any_product<T>& product) {
   if (product.C.rows == 0 || product.C.cols == 0 || (product.depth() == 0 && product.beta == T(1))) return {};
   const direct_kernel<T> kernel(product);
-  return launch(executor, launch_config{as_extent(kernel.blocks()), kernel.block()}, kernel);
+  return launch_overlapping(executor, launch_config{as_extent(kernel.blocks()), kernel.block()}, kernel);
 }
 
 /// Returns use(matrix), for a matrix of scratch that is conjugated if `flags` say so.

@@ -40,7 +40,7 @@ struct symmetric_call {
   template <bool Expands, class Triangle>
   status copy_blocks(const Triangle& triangle, const any_matrix<T>& squares) const {
     const whole_blocks_kernel<T, Expands> kernel{triangle, squares, is_hermitian};
-    return launch_blocks(multiply.executor, kernel.blocks(), kernel);
+    return launch_overlapping(multiply.executor, kernel.blocks(), kernel);
   }
 
   /// Halves A until its square fits the scratch.
