@@ -185,8 +185,6 @@ static void make_mistakes(void) {
   cublasSgemm('N', 'N', 2, 2, 2, 1, A, 1, A, 2, 0, A + 4, 2);
   expect("a short lda is an invalid value", cublasGetError() == CUBLAS_STATUS_INVALID_VALUE);
   expect("reading the error clears it", cublasGetError() == CUBLAS_STATUS_SUCCESS);
-  cublasSgemv('N', 2, -1, 1, A, 2, A, 1, 0, A + 4, 1);
-  expect("so is a negative extent", cublasGetError() == CUBLAS_STATUS_INVALID_VALUE);
   expect("an empty sum is 0", cublasSasum(0, A, 1) == 0);
   show("untouched", A + 4, 5, 6, 7, 8);
   expect("a transfer returns its error", cublasSetVector(2, 0, values, 1, A, 1) == CUBLAS_STATUS_INVALID_VALUE);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/arch/barrier.hpp>
+#include <smalti/arch/warp.hpp>
 #include <smalti/core/repeat.hpp>
 #include <smalti/large/vector_product.hpp>
 #include <smalti/large/warps.hpp>
@@ -11,9 +12,9 @@ namespace smalti::detail::large {
 template <class T>
 struct gather_kernel {
   using smalti_kernel_tag = void;
-  static constexpr int max_threads = 256;
+  static constexpr int max_threads = 512;
   static constexpr int shared_bytes = max_threads * sizeof(T);
-  static constexpr int depth = 8;  // The parts that a thread has in flight
+  static constexpr int depth = sizeof(T) == 16 ? 8 : 16;  // The parts that a thread has in flight
 
   vector_product<T> task;
   fast_divisor group_size;  // The elements of the result that a block takes: a power of two
@@ -22,14 +23,15 @@ struct gather_kernel {
     const int rank = thread_index().x;
     const interval group = stretch(task.outputs, group_size.value(), block_index().x);
     const int i = group.first + min(seat_of(rank, group_size).near, group.size() - 1);
-    const T sum = add_parts(task.of_rows, task.A.cols_of(i), i) + add_parts(task.of_columns, task.A.rows_of(i), i);
+    T sum = add_parts(task.of_rows, task.A.cols_of(i), i) + add_parts(task.of_columns, task.A.rows_of(i), i);
+    int distance = group_size.value();
+    for (; distance < arch::warp_size; distance *= 2) sum += arch::shuffle_xor(arch::full_mask, sum, distance);
     T* const sums = shared_memory<T>();
     observed(sums + rank, access::write) = sum;
     arch::block_barrier();
     if (rank >= group.size()) return;
     T total(0);
-    for (int other = rank; other < max_threads; other += group_size.value())
-      total += observed(sums + other, access::read);
+    for (int other = rank; other < max_threads; other += distance) total += observed(sums + other, access::read);
     task.finish(i, total);
   }
 

@@ -123,7 +123,7 @@ class product_run {
   status gather(const vector_product<T>& task) const {
     using kernel = gather_kernel<T>;
     const int parts = max(task.of_rows.parts, task.of_columns.parts);
-    const int slots = ceil_power_of_two(min(stretches_in(parts, 2 * kernel::depth), +kernel::max_threads));
+    const int slots = ceil_power_of_two(min(stretches_in(parts, kernel::depth), +kernel::max_threads));
     const int group_size = kernel::max_threads / slots;
     return launch_overlapping(executor_, stretches_in(task.outputs, group_size), kernel{task, group_size});
   }
