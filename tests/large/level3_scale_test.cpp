@@ -104,6 +104,23 @@ TEST_P(Level3AtScale, HugeAndThin) {
   EXPECT_TRUE(C.holds({7}));
 }
 
+TEST_P(Level3AtScale, OverlappedCallsSeeEachOthersResults) {
+  constexpr int m = 1024;
+  const matrix ones(where(), m, 96, {1});
+  const matrix C(where(), m, m, {0});
+  const auto chain = [&](auto e) {
+    sm::status verdict;
+    for (int round = 0; round < 100 && verdict.ok(); ++round) {
+      verdict = sm::gemm(e, 1, *ones, sm::transposed(*ones), 1, *C);
+      if (verdict.ok()) verdict = sm::scal(e, -1, *C);
+      if (verdict.ok()) verdict = sm::gemm(e, 2, *ones, sm::transposed(*ones), -1, *C);
+    }
+    return verdict;
+  };
+  EXPECT_TRUE(succeeded(run_on(where(), chain)));
+  EXPECT_TRUE(C.holds({100 * 3 * 96}));
+}
+
 TEST_P(Level3AtScale, InAGraph) {
 #ifdef __CUDACC__
   constexpr int m = 300;

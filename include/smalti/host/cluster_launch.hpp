@@ -66,9 +66,7 @@ status launch_together(device gpu, const launch_config& config, int cluster_bloc
 template <class Executor, class Kernel>
 status launch_clusters(Executor executor, index_t clusters, int cluster_blocks, int threads, std::size_t shared_bytes,
                        const Kernel& kernel) {
-  if (clusters > INT_MAX / cluster_blocks) {
-    return {status_code::not_supported, "launch: the batch needs more than 2147483647 blocks. Split it."};
-  }
+  if (clusters > INT_MAX / cluster_blocks) return too_many_blocks();
   const launch_config config{static_cast<int>(clusters) * cluster_blocks, threads, shared_bytes};
   return launch_together(executor, config, cluster_blocks, kernel);
 }

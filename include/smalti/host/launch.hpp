@@ -73,6 +73,10 @@ inline status check_launch(const launch_config& config, int max_threads) {
   return {};
 }
 
+inline status too_many_blocks() {
+  return {status_code::not_supported, "launch: the call needs more than 2147483647 blocks. Split it."};
+}
+
 inline status check_shared_bytes(std::size_t needed, std::size_t available) {
   if (needed <= available) return {};
   return {status_code::not_supported, "launch: the kernel needs " + std::to_string(needed) +

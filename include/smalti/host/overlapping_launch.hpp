@@ -8,7 +8,7 @@
 
 namespace smalti::detail {
 
-/// The grid is not empty, and the shared memory needs no unlocking.
+/// The shared memory needs no unlocking.
 template <class Executor, class Kernel>
 status launch_overlapping(Executor executor, const launch_config& config, const Kernel& kernel) {
   return launch(executor, config, kernel);
@@ -50,7 +50,7 @@ inline status launch_in_turn(device gpu, const launch_config& config, const void
 template <class Kernel>
 status launch_overlapping(device gpu, const launch_config& config, const Kernel& kernel) {
   thread_local turn_taking known;
-  if (status valid = check_launch(config, Kernel::max_threads); !valid.ok()) return valid;
+  if (status valid = check_launch(config, Kernel::max_threads); !valid.ok() || config.grid.count() == 0) return valid;
   return launch_in_turn(gpu, config, reinterpret_cast<const void*>(run_overlapping_kernel<Kernel>), &kernel, known);
 }
 
@@ -59,7 +59,8 @@ status launch_overlapping(device gpu, const launch_config& config, const Kernel&
 /// With the kernel's own threads and shared memory.
 template <class Executor, class Kernel>
 status launch_overlapping(Executor executor, long double blocks, const Kernel& kernel) {
-  if (blocks > INT_MAX) return {status_code::not_supported, "launch: the call needs over 2147483647 blocks. Split it."};
+  static_assert(Kernel::shared_bytes <= default_shared_bytes, "smalti: this launch unlocks no shared memory.");
+  if (blocks > INT_MAX) return too_many_blocks();
   return launch_overlapping(executor,
                             launch_config{static_cast<int>(blocks), Kernel::max_threads, Kernel::shared_bytes}, kernel);
 }

@@ -51,7 +51,7 @@ inline gemm_plan unplanned(const char* name, status verdict, gemm_tilings tiling
   return plan;
 }
 
-/// One classic product of run-time size. If it is small or thin, each element of C gets a thread.
+/// One classic product of run-time size. If it is small or thin, it takes the direct kernel.
 template <bool Launches, class Executor, class T, class Left, class Right, class Result, class... Options>
 conditional<Launches, status, gemm_plan> route_one(Executor executor, T alpha, Left A, Right B, T beta, Result C,
                                                    Options... options) {

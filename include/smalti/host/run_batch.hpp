@@ -51,9 +51,7 @@ role<Batch, true> writes(Batch batch) {
 template <class Executor, class Kernel>
 status launch_blocks(Executor executor, long double blocks, const Kernel& kernel,
                      std::size_t shared_bytes = Kernel::shared_bytes) {
-  if (blocks > INT_MAX) {
-    return {status_code::not_supported, "launch: the batch needs more than 2147483647 blocks. Split it."};
-  }
+  if (blocks > INT_MAX) return too_many_blocks();
   return launch(executor, launch_config{static_cast<int>(blocks), Kernel::max_threads, shared_bytes}, kernel);
 }
 

@@ -14,7 +14,7 @@
 
 namespace smalti::detail::large {
 
-/// Lines are cut into parts until there are this many warps, which an H100 runs in two rounds.
+/// Lines are cut into parts until there are this many warps, which an H100 runs in two rounds in float.
 inline constexpr int wanted_patch_warps = 6144;
 inline constexpr int wanted_line_warps = 8192;
 

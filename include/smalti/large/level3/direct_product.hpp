@@ -10,7 +10,8 @@
 
 namespace smalti::detail::large::level3 {
 
-/// C = alpha A B + beta C. An A that names a triangle is symmetric, and of a C that does, only that is touched.
+/// C = alpha A B + beta C. An A that names a triangle is symmetric, unless the product is in place. Of a C that
+/// names one, only that is touched.
 template <class T>
 struct any_product {
   T alpha;
@@ -44,9 +45,8 @@ class direct_kernel {
       ++sharer_bits_;
     }
     const int elements = max_threads / sharers();
-    along_ = p_.is_in_place
-                 ? length_
-                 : min(length_, min(max(elements / lines_ / arch::warp_size, 1) * arch::warp_size, elements));
+    const int share_of_line = max(elements / lines_ / arch::warp_size, 1) * arch::warp_size;
+    along_ = p_.is_in_place ? length_ : min(length_, min(share_of_line, elements));
     blocks_along_ = stretches_in(length_, along_);
   }
 

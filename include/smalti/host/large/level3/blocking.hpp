@@ -16,8 +16,7 @@ struct blocking {
   double copy_bytes = 1 << 30;           // The most that one gemm may take for its copies and partial sums
 };
 
-/// Whether a thread for each element of C beats tiles: if they would be mostly padding, or a launch is most of the
-/// time.
+/// Whether the direct kernel beats tiles: if they would be mostly padding, or a launch is most of the time.
 inline bool suits_direct_kernel(int m, int n, int k, const blocking& sizes) {
   constexpr index_t thin = 128;
   constexpr double few_terms = 1 << 20;

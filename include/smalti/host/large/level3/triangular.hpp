@@ -22,15 +22,21 @@ class triangular_call {
       return in_order([&] { return choose_order(min(multiply_.sizes.solve, largest_solve_order<T>)); },
                       [&] { return solve(alpha, A, B); });
     } else {
-      if (A.rows <= multiply_.sizes.direct_depth && index_t{B.rows} * B.cols <= most_direct_sides) {
-        return run_directly(multiply_.executor, any_product<T>{alpha, A, B.as_input(), T(0), B, false, false, true});
+      if (is_small(B)) {
+        any_product<T> product{alpha, A, B.as_input(), T(0), B};
+        product.is_in_place = true;
+        return run_directly(multiply_.executor, product);
       }
       return in_order([&] { return choose_order(multiply_.sizes.diagonal); }, [&] { return apply(alpha, A, B); });
     }
   }
 
  private:
-  static constexpr int most_direct_sides = 4096;  // Elements of B. With more, the diagonal kernel's reuse pays.
+  bool is_small(const any_matrix<T>& B) const {
+    constexpr int most_elements = 4096;  // With more, the diagonal kernel's reuse pays.
+    return B.rows <= min(multiply_.sizes.direct_depth, direct_kernel<T>::max_threads) &&
+           index_t{B.rows} * B.cols <= most_elements;
+  }
 
   static int shared_bytes(int order) { return stretches_in(order, rows_per_warp) * block_row<T>::shared_bytes; }
 
