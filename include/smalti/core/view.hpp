@@ -50,7 +50,9 @@ class matrix_view {
         col_stride_(col_stride) {}
 
   SMALTI_INLINE constexpr T* data() const { return data_; }
-  SMALTI_INLINE constexpr int rows() const { return detail::as_extent(length()); }
+  SMALTI_INLINE constexpr int rows() const {
+    return may_be_long ? detail::as_extent(length()) : Rows == dynamic ? static_cast<int>(rows_) : Rows;
+  }
   SMALTI_INLINE constexpr int cols() const { return Cols == dynamic ? cols_ : Cols; }
   SMALTI_INLINE constexpr index_t row_stride() const { return RowStride == dynamic ? row_stride_ : RowStride; }
   SMALTI_INLINE constexpr index_t col_stride() const { return ColStride == dynamic ? col_stride_ : ColStride; }
@@ -112,7 +114,9 @@ class matrix_view {
   }
 
  private:
-  using length_type = detail::conditional<Rows == dynamic && Cols == 1 && ColStride == 0, index_t, int>;
+  /// Other views skip the test of their length, which nvcc would keep even for an int.
+  static constexpr bool may_be_long = Rows == dynamic && Cols == 1 && ColStride == 0;
+  using length_type = detail::conditional<may_be_long, index_t, int>;
 
   static constexpr bool has_short_offsets = is_static && RowStride != dynamic && ColStride != dynamic &&
                                             index_t{Rows} * RowStride + index_t{Cols} * ColStride < (index_t{1} << 31);

@@ -25,6 +25,7 @@ struct line_kernel {
   fast_divisor longest;       // No line has more elements.
   int part_length;
   warp_table warps;  // A layer for each part of the lines
+  bool is_dense;     // Every line is whole, and its elements are evenly spaced.
   bool is_in_place;  // y is x. The launch is then one block, with no idle warp.
 
   SMALTI_INLINE void operator()() const {
@@ -51,7 +52,7 @@ struct line_kernel {
     const int i = group.first + min(lane.near, group.size() - 1);
     const interval row = task.A.cols_of(i);
     T sum = sum_line(row, seat_of(row.first, longest).near, steps, lane.far, seat_of(arch::warp_size, group_size).far,
-                     task.factors(task.of_rows), [&](int j) { return task.A.address(i, j); });
+                     task.factors(task.of_rows), task.A.step_after(0), [&](int j) { return task.A.address(i, j); });
     for (int distance = group_size.value(); distance < arch::warp_size; distance *= 2) {
       sum += arch::shuffle_xor(arch::full_mask, sum, distance);
     }
@@ -66,7 +67,7 @@ struct line_kernel {
     for (int done = 0; done < group.size(); done += at_once) {
       const int j = group.first + min(done + lane.far, group.size() - 1);
       const T* const top = task.A.address(0, j);
-      T sum = sum_line(task.A.rows_of(j), 0, steps, lane.near, column_lanes.value(), task.factors(task.of_columns),
+      T sum = sum_line(task.A.rows_of(j), 0, steps, lane.near, column_lanes.value(), task.factors(task.of_columns), 1,
                        [&](int i) { return top + i; });
       for (int distance = 1; distance < column_lanes.value(); distance *= 2) {
         sum += arch::shuffle_xor(arch::full_mask, sum, distance);
@@ -78,15 +79,35 @@ struct line_kernel {
   }
 
   /// The lane in `slot` takes one of every `slots` steps. Step s is at element s - turn of the line, modulo `longest`.
+  /// The elements of a dense line lie `spacing` apart.
   template <class Address>
   SMALTI_INLINE T sum_line(interval line, int turn, interval steps, int slot, int slots, strided<const T> x,
-                           Address address_of) const {
+                           index_t spacing, Address address_of) const {
     constexpr int depth = line_depth<T>;
     T sum(0);
+    T a[depth];
+    T factor[depth];
+    int left = steps.size() - slot;
+    const auto end_round = [&]() SMALTI_INLINE_LAMBDA {
+      repeat<depth>([&](int d) { sum += a[d] * factor[d]; });
+      left -= depth * slots;
+    };
+    if (is_dense && left > 0) {  // Whole rounds skip the tests below, which in float take longer than the loads.
+      const T* element = address_of(steps.end - left);
+      strided<const T> ahead{x.address(steps.end - left), x.step, x.is_conjugated};
+      SMALTI_NO_UNROLL
+      while (left > (depth - 1) * slots) {
+        repeat<depth>([&](int d) SMALTI_INLINE_LAMBDA {
+          a[d] = observed(element, access::read);
+          factor[d] = ahead.load(0);
+          element += slots * spacing;
+          ahead.data += slots * x.step;
+        });
+        end_round();
+      }
+    }
     SMALTI_NO_UNROLL
-    for (int left = steps.size() - slot; left > 0; left -= depth * slots) {
-      T a[depth];
-      T factor[depth];
+    while (left > 0) {
       repeat<depth>([&](int d) SMALTI_INLINE_LAMBDA {
         const unsigned step = steps.end - left + static_cast<unsigned>(d * slots);  // Unsigned, as it may pass the end
         const unsigned offset = min(step - turn, step - turn + longest.value());    // The one that has not wrapped
@@ -95,7 +116,7 @@ struct line_kernel {
         a[d] = arch::load_if(exists, address_of(k));
         factor[d] = x.load_if(exists, k);
       });
-      repeat<depth>([&](int d) { sum += a[d] * factor[d]; });
+      end_round();
     }
     return sum;
   }

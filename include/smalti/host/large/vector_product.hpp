@@ -107,7 +107,9 @@ class product_run {
     column_lanes = max(column_lanes, lanes / group_size);
     const int groups = stretches_in(task_.outputs, group_size);
     const int part_length = part_length_for(longest, depth * lanes / group_size, groups, wanted_line_warps);
-    return {task_, group_size, column_lanes, longest, part_length, {groups, stretches_in(longest, part_length)}, false};
+    const warp_table warps{groups, stretches_in(longest, part_length)};
+    const bool is_dense = A.bend == 0 && A.below >= A.rows - 1 && A.above >= A.cols - 1;
+    return {task_, group_size, column_lanes, longest, part_length, warps, is_dense, false};
   }
 
   status reserve(vector_product<T>& task, bool gathers) {
