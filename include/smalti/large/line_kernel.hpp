@@ -85,8 +85,8 @@ struct line_kernel {
                            index_t spacing, Address address_of) const {
     constexpr int depth = line_depth<T>;
     T sum(0);
-    T a[depth];
-    T factor[depth];
+    T a[depth] = {};
+    T factor[depth] = {};
     int left = steps.size() - slot;
     const auto end_round = [&]() SMALTI_INLINE_LAMBDA {
       repeat<depth>([&](int d) { sum += a[d] * factor[d]; });
