@@ -24,12 +24,12 @@ struct gather_kernel {
     const interval group = stretch(task.outputs, group_size.value(), block_index().x);
     const int i = group.first + min(seat_of(rank, group_size).near, group.size() - 1);
     T sum = add_parts(task.of_rows, task.A.cols_of(i), i) + add_parts(task.of_columns, task.A.rows_of(i), i);
-    int distance = group_size.value();
-    for (; distance < arch::warp_size; distance *= 2) sum += arch::shuffle_xor(arch::full_mask, sum, distance);
+    sum = sum_over_lanes(arch::full_mask, sum, group_size.value(), arch::warp_size);
     T* const sums = shared_memory<T>();
     observed(sums + rank, access::write) = sum;
     arch::block_barrier();
     if (rank >= group.size()) return;
+    const int distance = max(group_size.value(), +arch::warp_size);
     T total(0);
     for (int other = rank; other < max_threads; other += distance) total += observed(sums + other, access::read);
     task.finish(i, total);

@@ -53,10 +53,7 @@ struct line_kernel {
     const interval row = task.A.cols_of(i);
     T sum = sum_line(row, seat_of(row.first, longest).near, steps, lane.far, seat_of(arch::warp_size, group_size).far,
                      task.factors(task.of_rows), task.A.step_after(0), [&](int j) { return task.A.address(i, j); });
-    for (int distance = group_size.value(); distance < arch::warp_size; distance *= 2) {
-      sum += arch::shuffle_xor(arch::full_mask, sum, distance);
-    }
-    return sum;
+    return sum_over_lanes(arch::full_mask, sum, group_size.value(), arch::warp_size);
   }
 
   /// Neighbouring lanes take neighbouring elements of a column. The warp takes its columns in rounds.
@@ -69,9 +66,7 @@ struct line_kernel {
       const T* const top = task.A.address(0, j);
       T sum = sum_line(task.A.rows_of(j), 0, steps, lane.near, column_lanes.value(), task.factors(task.of_columns), 1,
                        [&](int i) { return top + i; });
-      for (int distance = 1; distance < column_lanes.value(); distance *= 2) {
-        sum += arch::shuffle_xor(arch::full_mask, sum, distance);
-      }
+      sum = sum_over_lanes(arch::full_mask, sum, 1, column_lanes.value());
       const T offered = arch::shuffle(arch::full_mask, sum, (arch::lane() - done) * column_lanes.value());
       if (arch::lane() >= done) result = offered;  // Later rounds mend the lanes past this one's.
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/arch/position.hpp>
+#include <smalti/arch/warp.hpp>
 #include <smalti/gemm/schedule.hpp>
 
 namespace smalti::detail::large {
@@ -16,6 +17,13 @@ struct seat {
 SMALTI_INLINE seat seat_of(int number, fast_divisor base) {
   const int far = base.take_from(number);
   return {number, far};
+}
+
+/// Adds a value up over the lanes that lie a multiple of `spacing` apart in a group of `width`. Both are powers of two.
+template <class T>
+SMALTI_INLINE T sum_over_lanes(unsigned mask, T value, int spacing, int width) {
+  for (int distance = spacing; distance < width; distance *= 2) value += arch::shuffle_xor(mask, value, distance);
+  return value;
 }
 
 /// The warps of a launch: so many side by side, and so many layers of those.

@@ -104,9 +104,7 @@ class direct_kernel {
       repeat<in_flight>(
           [&](int d) { total = add_term(total, factor(a[d], i, first + d * sharers()), p_.B.as_read(b[d])); });
     }
-    const unsigned mask = arch::lane_mask(arch::lane() - sharer(), sharers());
-    for (int distance = 1; distance < sharers(); distance *= 2) total += arch::shuffle_xor(mask, total, distance);
-    return total;
+    return sum_over_lanes(arch::lane_mask(arch::lane() - sharer(), sharers()), total, 1, sharers());
   }
 
   /// Element (i, k) of A, from what is stored there or across the diagonal.
