@@ -1,4 +1,5 @@
 // The GPU's entry points: they pick a specialised kernel, a general one or the device-wide gemm.
+#include <smalti/host/overlapping_launch.hpp>
 #include <smalti/runtime/call.hpp>
 
 #include "choice.hpp"
@@ -64,10 +65,11 @@ class dispatch {
     const choice& made = choice_for(shape_of(work), gpu.number, gpu.sm);
     if (made.entry == nullptr) return by_precompiled(made.chosen.obstacle.c_str());
     if (text_ != nullptr) return explained(explain_specialised(made.shape, made.chosen, made.origin));
-    return launch_specialised(
-        gpu_, arguments_, made.shape, made.chosen, [&](const launch_config& config, kernel_arguments& given) {
-          return launch_entry(gpu_, config, made.entry, &given, config.shared_bytes);  // find_kernel has unlocked it.
-        });
+    turn_taking turn{gpu.number, gpu.sm >= arch::least_overlapping_sm};  // The code is for this very GPU.
+    const auto start = [&](const launch_config& config, const kernel_arguments& given) {
+      return launch_in_turn(gpu_, config, made.entry, &given, turn);  // find_kernel has unlocked its shared memory.
+    };
+    return launch_specialised(gpu_, arguments_, made.shape, made.chosen, start);
   }
 
  private:

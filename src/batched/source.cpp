@@ -74,7 +74,8 @@ std::string kernel_type(const call_shape& shape, const recipe& chosen) {
 
 std::string kernel_source(const call_shape& shape, const recipe& chosen, int architecture) {
   const int min_blocks = chosen.panels.rows != 0 ? chosen.panels.min_blocks : chosen.teams.min_blocks;
-  return formatted(R"(#include <smalti/host/specialised_kernel.hpp>
+  return formatted(R"(#include <smalti/arch/overlap.hpp>
+#include <smalti/host/specialised_kernel.hpp>
 
 namespace smalti::detail::runtime {
 using specialised = %s;
@@ -83,6 +84,7 @@ static_assert(specialised::kernel::max_threads == %d && specialised::kernel::sha
 
 extern "C" __global__ void __launch_bounds__(%d, %d)
 %s(const __grid_constant__ smalti::detail::runtime::kernel_arguments arguments) {
+  smalti::detail::arch::take_turn_in_stream();
   smalti::detail::runtime::specialised::run(arguments);
 }
 )",

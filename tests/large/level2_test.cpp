@@ -106,6 +106,16 @@ TEST_P(LargeMatrix, GeneralProducts) {
   check<routine::gemv, float, viewed<dense, upper, false, false, true>>({{40, 7}, {7, 40}, {2500, 60}, {300, 500}});
 }
 
+TEST_P(LargeMatrix, AWarpTakesManyShortColumnsInRounds) {
+  if (!where().is_gpu()) {
+    check<routine::gemv, complex, viewed<banded, all, true>>({{70, 16391, 66, 3}});
+    return;
+  }
+  check<routine::gemv, complex, viewed<dense, all, true, true>>({{16, 131075}, {70, 70001}});
+  check<routine::gemv, float, viewed<dense, all, true>>({{33, 300007}});
+  check<routine::gemv, float, viewed<banded, all, true>>({{140001, 140003, 9, 7}});
+}
+
 TEST_P(LargeMatrix, BandedProducts) {
   const auto sizes = {size{900, 900, 0, 0},  size{1000, 1003, 1, 2},   size{50, 700, 9, 7},
                       size{700, 50, 30, 40}, size{450, 450, 190, 170}, size{6, 5, 20, 30}};

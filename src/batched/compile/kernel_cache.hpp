@@ -26,8 +26,7 @@ found_image find_image(const std::string& source, int architecture);
 
 /// A kernel that is loaded on a GPU.
 struct found_kernel {
-  /// For cudaLaunchKernel or detail::launch_entry. It lives as long as the process, so a caller may keep it for that
-  /// GPU, and so may a graph.
+  /// For cudaLaunchKernel. It lives as long as the process, so a caller may keep it for that GPU, and so may a graph.
   const void* entry = nullptr;
   kernel_origin origin = kernel_origin::none;
   std::string reason;                // As above

@@ -198,6 +198,27 @@ TEST_F(BatchedOnGpu, AFirstCallMayBeCaptured) {
   }
 }
 
+// A kernel may start before the last has ended. Each product here adds 1 to the entry above the diagonal.
+TEST_F(BatchedOnGpu, ACallSeesTheResultsOfTheOneBefore) {
+  constexpr int products = 200;
+  for (const int count : {1, 5000}) {
+    const auto shear = filled<float>(4, [](int i) { return i != 1; });
+    auto from = filled<float>(4 * count, [](int i) { return i % 4 == 0 || i % 4 == 3; });
+    auto to = filled<float>(4 * count, [](int) { return -1; });
+    for (int step = 0; step < products; ++step, from.swap(to)) {
+      ASSERT_TRUE(sm::gemm(sm::device{}, 1.0F, sm::batch(sm::matrix(shear.get(), 2, 2), count, 0),
+                           sm::batch(sm::matrix(from.get(), 2, 2), count), 0.0F,
+                           sm::batch(sm::matrix(to.get(), 2, 2), count))
+                      .ok());
+    }
+    ASSERT_EQ(cudaDeviceSynchronize(), cudaSuccess);
+    for (int item = 0; item < count; ++item) {
+      ASSERT_THAT(std::vector(from.get() + 4 * item, from.get() + 4 * item + 4),
+                  testing::ElementsAre(1, 0, products, 1));
+    }
+  }
+}
+
 TEST_F(BatchedOnGpu, ThreadsMayMakeTheirFirstCallTogether) {
   const std::vector<systems> all{{300}, {300}, {300}, {300}};
   std::vector<sm::status> verdicts(all.size());

@@ -104,6 +104,8 @@ class product_run {
     while (sums_rows() && group_size > least_group && has_few_warps() && longest > depth * lanes / group_size) {
       group_size /= 2;
     }
+    // A warp with one round of columns spends as long on finding and storing them as on the sums.
+    while (group_size < lanes && task_.outputs / group_size >= 2 * wanted_line_warps) group_size *= 2;
     column_lanes = max(column_lanes, lanes / group_size);
     const int groups = stretches_in(task_.outputs, group_size);
     const int part_length = part_length_for(longest, depth * lanes / group_size, groups, wanted_line_warps);
