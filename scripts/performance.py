@@ -17,7 +17,6 @@ import performance_tables as tables
 from performance_results import REAL_TYPES, InputError, Timing, read_latencies, read_text, read_timings
 
 ROOT = Path(__file__).resolve().parent.parent
-RECORDED = ROOT / "bench/results/h100"
 BATCHED_RESULTS = ("throughput.csv", "small_batches.csv", "latency.csv", "run_time_sizes.csv")
 # NAME.csv gives the parts of NAME_performance.md.
 OWN_PAGES: dict[str, Callable[[Path], dict[str, str]]] = {
@@ -110,25 +109,19 @@ def update_parts(parts: dict[str, str], page: Path, *, check: bool) -> list[Path
     return []
 
 
-def own_results(folder: Path) -> dict[str, Path]:
-    """The files that have a page of their own. Among the recorded results, an H200's stands in for a missing one."""
-    folders = [RECORDED.with_name("h200"), folder] if folder == RECORDED else [folder]
-    return {name: path for name in OWN_PAGES for each in folders if (path := each / f"{name}.csv").exists()}
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--results", type=Path, default=RECORDED, help="the directory of CSV files")
+    parser.add_argument("--results", type=Path, default=ROOT / "bench/results/h100", help="the directory of CSV files")
     parser.add_argument("--page", type=Path, default=ROOT / "docs/performance.md", help="the page, beside the others")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a table or a plot is stale")
     options = parser.parse_args()
-    present = own_results(options.results)
+    present = [name for name in OWN_PAGES if (options.results / f"{name}.csv").exists()]
     # This page also says when it has no results.
     unmeasured = ["blas"] if "blas" not in present and options.page.with_name("blas_performance.md").exists() else []
     stale = []
     try:
-        for name in [*present, *unmeasured]:
-            parts = OWN_PAGES[name](present.get(name, options.results / f"{name}.csv"))
+        for name in present + unmeasured:
+            parts = OWN_PAGES[name](options.results / f"{name}.csv")
             stale += update_parts(parts, options.page.with_name(f"{name}_performance.md"), check=options.check)
         if not present or any((options.results / name).exists() for name in BATCHED_RESULTS):
             stale += update(options.results, options.page, check=options.check)
