@@ -77,6 +77,28 @@ TEST_P(NvidiaScopes, ReduceOnCubAndOtherRoutinesKeepTheNativeBits) {
   check_reductions<nv::warp>(where());
 }
 
+struct conjugated_dot {
+  using complex = sm::complex<float>;
+  static constexpr int bytes = nv::requirements_of<complex>(op::dotc, nv::warp{}, 40).scratch_bytes;
+  const complex *x, *y;
+  complex* found;
+
+  SMALTI_HOST_DEVICE void operator()() const {
+    const nv::warp s{sm::shared_memory<char>()};
+    found[s.rank()] = sm::dotc(s, sm::vector<40>(x), sm::vector<40>(y));
+  }
+};
+
+TEST_P(NvidiaScopes, DotcConjugatesItsFirstVector) {
+  using complex = conjugated_dot::complex;
+  const buffer<complex> x(where(), std::vector(40, complex{1, 2}));
+  const buffer<complex> y(where(), std::vector(40, complex{3, 5}));
+  const buffer<complex> found(where(), 32);
+  ASSERT_TRUE(
+      succeeded(run(where(), {1, 32, conjugated_dot::bytes}, conjugated_dot{x.data(), y.data(), found.data()})));
+  EXPECT_TRUE(found.read() == std::vector(32, complex{40 * 13, -40}));
+}
+
 /// nrm2 goes to CUB, and asum is native.
 template <class Scope>
 struct bare_norm {
@@ -110,6 +132,7 @@ TEST_P(NvidiaTraps, ExplainAWrongLaunchOrAMissingScratch) {
   EXPECT_EXIT(launch_and_exit<nv::block<64>>({8, 8}), trapped, "one-dimensional");
   EXPECT_EXIT(launch_and_exit<nv::block<64>>(64), trapped, "needs its scratch");
   EXPECT_EXIT(launch_and_exit<nv::warp>(5), trapped, "whole warps");
+  EXPECT_EXIT(launch_and_exit<nv::warp>(5, true), trapped, "whole warps");
 }
 
 template <class T = float, class Scope>

@@ -92,6 +92,7 @@ PIV = np.zeros((3, 4), np.int32)
         ("polar", (A, "up"), ValueError, "side must be"),
         ("solve_triangular", (A, B, 3), ValueError, "trans must be"),
         ("lstsq", (A, B, np.nan), ValueError, "rcond must"),
+        ("lstsq", (A, B, "x"), TypeError, "rcond must be a real number"),
     ],
 )
 def test_a_bad_argument_is_named(la, name, arguments, error, message):

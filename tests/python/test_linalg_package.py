@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import importlib.metadata
+import os
 import subprocess
 import sys
 import threading
@@ -139,6 +140,18 @@ def test_lazy_conjugates_and_negatives(tensors):
     assert conjugate.imag.is_neg()
     assert_close(tensors.get(linalg.inv(conjugate)), np.linalg.inv(a.conj()))
     assert_close(tensors.get(linalg.inv(conjugate.imag)), np.linalg.inv(-a.imag))
+
+
+@pytest.mark.parametrize(
+    ("value", "words"), [("0", "Specialisation is off"), ("1", "kernel: specialised"), ("no", "must be 0 or 1")]
+)
+def test_the_environment_turns_specialisation_off_on_a_gpu(value, words):
+    if not pytest.importorskip("cupy").cuda.is_available():
+        pytest.skip("no GPU")
+    program = "import cupy, smalti; print(smalti.explain(smalti.linalg.cholesky, cupy.eye(2)))"
+    environment = {**os.environ, "SMALTI_SPECIALISE": value}
+    said = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=False)
+    assert words in said.stdout + said.stderr
 
 
 def test_explain_says_where_a_call_ran(tensors):

@@ -102,4 +102,20 @@ TEST_P(Spatial, AgreesWithTheTangentsOfPoses) {
             (row{3, -4, 6, 6, 4, 5, 3, -4, 6, 6, 4, 5}));
 }
 
+struct scaled_inertia {
+  static constexpr int outputs = 19;
+
+  template <class T>
+  SMALTI_HOST_DEVICE void operator()(by_rows::reader<T> in, by_rows::writer out) const {
+    const auto I = sm::to_inertia(in.template matrix<10, 1>());
+    out(sm::to_vector(T(3) * I));
+    out((I / T(0.5)).rotational());
+  }
+};
+
+TEST_P(Spatial, AnInertiaScalesWithItsTenParameters) {
+  EXPECT_EQ(by_rows::evaluate<scaled_inertia>(where(), support::precision::f32, {{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}})[0],
+            (row{3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 10, 12, 16, 12, 14, 18, 16, 18, 20}));
+}
+
 }  // namespace

@@ -224,4 +224,22 @@ TEST_P(RoboticsValues, JoinAnglesByTheShorterArc) {
   EXPECT_TRUE(std::isnan(found.infinite));
 }
 
+struct wound_angles {
+  float far, close, overflowing, end;
+
+  SMALTI_HOST_DEVICE static wound_angles at(int /*number*/) {
+    return {sm::angle_difference(1e6F, 0.1F), sm::angle_difference(100 + 0x1p-17F, 100.0F),
+            sm::angle_difference(3e38F, -3e38F), sm::interpolate_angle(1e4F, 0.1F, 1)};
+  }
+};
+
+TEST_P(RoboticsValues, KeepTheDigitsOfAnglesOfManyTurns) {
+  const auto wrapped = [](double angle) { return std::atan2(std::sin(angle), std::cos(angle)); };
+  const wound_angles found = in_kernel<wound_angles>(where())[0];
+  EXPECT_NEAR(found.far, wrapped(1e6 - 0.1F), 1e-6);
+  EXPECT_EQ(found.close, 0x1p-17F);
+  EXPECT_NEAR(found.overflowing, wrapped(2.0 * 3e38F), 2e-6);
+  EXPECT_NEAR(found.end, 0.1, 1e-6);
+}
+
 }  // namespace

@@ -22,6 +22,13 @@ smalti_add_warnings(smalti_runtime_tests)
 get_filename_component(reference_dir ${BLAS_LIBRARY} DIRECTORY)
 set_target_properties(smalti_runtime_tests PROPERTIES BUILD_RPATH ${reference_dir})
 
+if(SMALTI_CUDA)
+  add_executable(smalti_stream_tests stream_test.cpp)
+  target_link_libraries(smalti_stream_tests PRIVATE smalti::runtime CUDA::cudart_static GTest::gmock_main)
+  smalti_add_warnings(smalti_stream_tests)
+  gtest_discover_tests(smalti_stream_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX runtime/)
+endif()
+
 add_subdirectory(batched)
 add_subdirectory(kernel_cache)
 

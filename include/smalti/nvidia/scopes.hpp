@@ -74,6 +74,11 @@ struct warp : smalti::warp {
   void* scratch;
 
   SMALTI_INLINE constexpr warp(void* own_scratch = nullptr) : scratch(own_scratch) {}
+
+  SMALTI_INLINE int rank() const {
+    detail::vendor::require_launch(*this);
+    return native_scope::rank();
+  }
 };
 
 /// The calling thread alone.

@@ -1,5 +1,6 @@
 """Products and solves. A `b` is a vector if it has one dimension, and otherwise a batch of matrices."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -130,6 +131,10 @@ def _cutoff(rcond: float | None) -> float:
     """As native/operations.hpp takes it."""
     if rcond is None:
         return -1.0
-    if rcond != rcond:
+    try:
+        is_nan = math.isnan(rcond)
+    except TypeError:
+        raise TypeError("lstsq: rcond must be a real number or None.") from None
+    if is_nan:
         raise ValueError("lstsq: rcond must not be NaN.")
     return float(rcond) if rcond >= 0 else -2.0
