@@ -146,8 +146,7 @@ def test_lazy_conjugates_and_negatives(tensors):
     ("value", "words"), [("0", "Specialisation is off"), ("1", "kernel: specialised"), ("no", "must be 0 or 1")]
 )
 def test_the_environment_turns_specialisation_off_on_a_gpu(value, words):
-    if not pytest.importorskip("cupy").cuda.is_available():
-        pytest.skip("no GPU")
+    KINDS["gpu_cupy"]()  # It skips where the framework, the GPU or the kernels are absent.
     program = "import cupy, smalti; print(smalti.explain(smalti.linalg.cholesky, cupy.eye(2)))"
     environment = {**os.environ, "SMALTI_SPECIALISE": value}
     said = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=False)

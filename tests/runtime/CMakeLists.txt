@@ -24,9 +24,11 @@ set_target_properties(smalti_runtime_tests PROPERTIES BUILD_RPATH ${reference_di
 
 if(SMALTI_CUDA)
   add_executable(smalti_stream_tests stream_test.cpp)
+  target_include_directories(smalti_stream_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(smalti_stream_tests PRIVATE smalti::runtime CUDA::cudart_static GTest::gmock_main)
   smalti_add_warnings(smalti_stream_tests)
-  gtest_discover_tests(smalti_stream_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX runtime/)
+  gtest_discover_tests(smalti_stream_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX runtime/
+                       PROPERTIES ENVIRONMENT SMALTI_EXECUTOR=gpu)
 endif()
 
 add_subdirectory(batched)

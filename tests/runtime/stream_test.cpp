@@ -3,19 +3,18 @@
 #include <gmock/gmock.h>
 
 #include <numeric>
-#include <string>
 #include <vector>
 
-#include <smalti/blas.h>
+#include "runtime/support.hpp"
 
 namespace {
 
 using testing::ElementsAre;
 
-TEST(CApiStreams, AGraphHoldsTheAsyncTransfersAndTheKernels) {
-  if (smalti_init() != SMALTI_STATUS_SUCCESS || std::string(smalti_get_executor()) != "gpu") {
-    GTEST_SKIP() << "It needs a GPU.";
-  }
+class CApiStreams : public runtime_support::initialised {};
+
+TEST_F(CApiStreams, AGraphHoldsTheAsyncTransfersAndTheKernels) {
+  if (!on_gpu()) GTEST_SKIP() << "The simulator ignores streams.";
   void *pinned = nullptr, *memory = nullptr;
   cudaStream_t stream = nullptr;
   ASSERT_EQ(cudaMallocHost(&pinned, 8 * sizeof(float)), cudaSuccess);
