@@ -106,11 +106,11 @@ TEST_F(TuneSession, ABodyMustGainAtTheDecidingBatchAndLoseNowhere) {
 }
 
 TEST_F(TuneSession, APlanMustBeatTheMarginAndTheSpread) {
-  give(wider, 98);
+  give(wider, 98.5);
   EXPECT_EQ(tuned_row().full.plan.rows, 0);
-  give(wider, 96.5);
+  give(wider, 97.8);
   EXPECT_EQ(print_plan(tuned_row().full.plan), wider);
-  spread = [](const cell&) { return 0.04; };
+  spread = [](const cell&) { return 0.048; };
   EXPECT_EQ(tuned_row().full.plan.rows, 0);
 }
 

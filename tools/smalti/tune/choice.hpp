@@ -10,7 +10,7 @@
 namespace tune {
 
 inline constexpr double body_margin = 1.05;
-inline constexpr double plan_margin = 1.03;
+inline constexpr double plan_margin = 1.02;  // Well under the 1.05 of a check, whose timings have noise of their own
 
 /// A body's greatest gain on the whole block at the deciding batch, or 0 if it is anywhere too much slower.
 inline double gain_of(const outcome& body, const outcome& block) {
@@ -53,7 +53,7 @@ inline const outcome& choose_plan(const outcomes& all, regime_index regime, cons
   const auto beats = [regime](const outcome& one, const outcome& other) {
     const timing& x = one.timings[regime];
     const timing& y = other.timings[regime];
-    return y.ns > x.ns * std::max({plan_margin, 1 + x.spread, 1 + y.spread});
+    return y.ns > x.ns * std::max({plan_margin, 1 + x.spread / 2, 1 + y.spread / 2});
   };
   const outcome& best = quickest_plan(all, regime);
   if (!beats(best, all.front())) return all.front();

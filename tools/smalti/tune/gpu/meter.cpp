@@ -12,7 +12,9 @@ namespace tune {
 namespace {
 
 constexpr int largest_block = 1024;
-constexpr int repeats = 7;
+
+/// Plans are told apart by 2%, and a launch of few problems jitters by more.
+int repeats_of(const contender& who, trial on) { return who.plays != role::body && on.count == few_batch ? 31 : 7; }
 
 /// A library stays loaded, as its CUDA runtime has hooks in the process.
 const entry& load(const order& given) {
@@ -43,7 +45,7 @@ class meter {
       // A body's blocks are all alike, and a host call has one kernel for all large batches.
       if (who.plays != role::body) verify(kernel, {std::min(each.count, 20011), each.threads});
       if (who.plays == role::body && each.count == 1) verify(kernel, {3, each.threads});
-      result.timings.at(result.count++) = calmest([&] { return time(kernel, each); });
+      result.timings.at(result.count++) = calmest([&] { return time(kernel, each, repeats_of(who, each)); });
     }
     return result;
   }
@@ -65,7 +67,7 @@ class meter {
 
   /// Events jitter by half a microsecond, which is much of a short launch. So a repeat has several, each on problems of
   /// its own.
-  timing time(const entry& kernel, trial on) {
+  timing time(const entry& kernel, trial on, int repeats) {
     const int launches = std::min(on.count < deciding_batch ? 16 : 4, where_->full_batch() / on.count);
     const bench::job all = where_->job(launches * on.count);
     std::vector<bench::device_batch> parts(launches, bench_.batch(where_->job(on.count)));
