@@ -14,6 +14,7 @@
 #include <smalti/host/fused.hpp>
 #include <smalti/host/gtsv.hpp>
 #include <smalti/host/inverse.hpp>
+#include <smalti/host/kalman.hpp>
 #include <smalti/host/ldlt.hpp>
 #include <smalti/host/lu.hpp>
 #include <smalti/host/matrix_vector.hpp>

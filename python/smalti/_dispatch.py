@@ -1,6 +1,6 @@
 """Sends an operation straight to the extension module, or through the framework that must see it.
 
-`smalti.torch.call` and `smalti.jax.call` have the arguments and results of `_core.call`.
+`smalti.torch._call` and `smalti.jax._call` have the arguments and results of `_core.call`.
 """
 
 import sys
@@ -14,13 +14,13 @@ def call(name: str, arrays: tuple[Any, ...], flags: int, check: bool, rcond: flo
     torch = sys.modules.get("torch")
     if torch is not None and isinstance(arrays[0], torch.Tensor):
         if _torch_must_see(torch, arrays, check):
-            from smalti.torch import call as call_in_torch
+            from smalti.torch import _call as call_in_torch
 
             return call_in_torch(name, arrays, flags, rcond, check)
         return _core.call(name, arrays, flags, rcond, check)
 
     if holds_jax_array(arrays) and (xp := namespace_of(arrays)) is not None:
-        from smalti.jax import call as call_in_jax
+        from smalti.jax import _call as call_in_jax
 
         return call_in_jax(name, converted(xp, name, arrays), flags, rcond, check)
 

@@ -1,4 +1,4 @@
-"""The options of an operation, as in native/operations.hpp."""
+"""The options of an operation, as in native/operations.hpp. Exported programs store them, so they are fixed."""
 
 from typing import Final
 

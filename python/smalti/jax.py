@@ -22,7 +22,7 @@ from smalti._operations import OPERATIONS, as_matrices, per_item
 _TARGET = "smalti"
 
 
-def call(name: str, arrays: tuple[Any, ...], flags: int, rcond: float, check: bool) -> tuple[Any, ...]:
+def _call(name: str, arrays: tuple[Any, ...], flags: int, rcond: float, check: bool) -> tuple[Any, ...]:
     """smalti.linalg's way in, with the arguments and results of `_core.call`."""
     results: tuple[Any, ...] = _run(name, arrays, flags, rcond)
     if not (check and OPERATIONS[name].has_info):

@@ -43,7 +43,7 @@ SMALTI_HOST_DEVICE any_matrix<Element> item_of(const call& work, const operand& 
     data = static_cast<Element* const*>(at.data)[number] + at.offset;
   } else if (data != nullptr) {
     index_t offset = at.offset;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int axis = work.axes - 1; axis > 0; number /= work.extents[axis--]) {
       offset += number % work.extents[axis] * at.item_strides[axis];
     }
@@ -61,7 +61,7 @@ SMALTI_INLINE void for_each_element(Scope scope, const any_matrix<Element>& A, V
   if (length == 0) return;
   const unsigned step = scope.size() % length;
   const unsigned lines_a_step = scope.size() / length;
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (unsigned along = scope.rank() % length, line = scope.rank() / length; line < lines;) {
     visit(static_cast<int>(is_by_rows ? line : along), static_cast<int>(is_by_rows ? along : line));
     along += step;

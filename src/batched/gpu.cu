@@ -65,9 +65,9 @@ class dispatch {
     const choice& made = choice_for(shape_of(work), gpu.number, gpu.sm);
     if (made.entry == nullptr) return by_precompiled(made.chosen.obstacle.c_str());
     if (text_ != nullptr) return explained(explain_specialised(made.shape, made.chosen, made.origin));
-    turn_taking turn{gpu.number, gpu.sm >= arch::least_overlapping_sm};  // The code is for this very GPU.
+    const bool waits = gpu.sm >= arch::least_overlapping_sm;  // The code is for this very GPU.
     const auto start = [&](const launch_config& config, const kernel_arguments& given) {
-      return launch_in_turn(gpu_, config, made.entry, &given, turn);  // find_kernel has unlocked its shared memory.
+      return launch_in_turn(gpu_, config, made.entry, &given, waits);  // find_kernel has unlocked its shared memory.
     };
     return launch_specialised(gpu_, arguments_, made.shape, made.chosen, start);
   }

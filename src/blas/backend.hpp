@@ -106,6 +106,6 @@ struct executor_choice {
 
 /// Reads SMALTI_EXECUTOR and SMALTI_SIMULATOR_CHECKS. A bad value is an invalid_problem. This is all that
 /// libsmalti_f77 takes from libsmalti, and is no part of the interface.
-SMALTI_API void smalti_detail_choose_executor(executor_choice& choice, status& verdict);
+SMALTI_DETAIL_API void smalti_detail_choose_executor(executor_choice& choice, status& verdict);
 
 }  // namespace smalti::blas

@@ -200,8 +200,8 @@ struct arcs {
 
   SMALTI_HOST_DEVICE static arcs at(int /*number*/) {
     const auto along = [](double fraction) { return sm::interpolate_angle(3.0, -3.0, fraction); };
-    return {sm::angle_difference(-3.0, 3.0),
-            sm::angle_difference(3.0, -3.0),
+    return {sm::angle_error(-3.0, 3.0),
+            sm::angle_error(3.0, -3.0),
             along(0),
             along(0.25),
             along(0.75),
@@ -228,8 +228,8 @@ struct wound_angles {
   float far, close, overflowing, end;
 
   SMALTI_HOST_DEVICE static wound_angles at(int /*number*/) {
-    return {sm::angle_difference(1e6F, 0.1F), sm::angle_difference(100 + 0x1p-17F, 100.0F),
-            sm::angle_difference(3e38F, -3e38F), sm::interpolate_angle(1e4F, 0.1F, 1)};
+    return {sm::angle_error(1e6F, 0.1F), sm::angle_error(100 + 0x1p-17F, 100.0F), sm::angle_error(3e38F, -3e38F),
+            sm::interpolate_angle(1e4F, 0.1F, 1)};
   }
 };
 

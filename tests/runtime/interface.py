@@ -30,7 +30,7 @@ def check_syntax(language: str, standard: str, code: str, *options: str) -> None
 class Interface(unittest.TestCase):
     def test_libsmalti_exports_its_header_and_no_more(self) -> None:
         headers = "".join(header.read_text() for header in (ROOT / "include/smalti/c").iterdir())
-        declared = set(re.findall(r"^SMALTI_API [^(]*\b(smalti_\w+)\(", headers, re.MULTILINE))
+        declared = set(re.findall(r"^SMALTI_DETAIL_API [^(]*\b(smalti_\w+)\(", headers, re.MULTILINE))
         c_names = {name for name in exports(RUNTIME) if not name.startswith("_ZN6smalti")}  # Less the batched calls
         self.assertEqual(c_names, declared | {"smalti_detail_choose_executor"})
 
@@ -56,7 +56,7 @@ class Interface(unittest.TestCase):
         functions = re.findall(r"(\w+)\s+CUBLASWINAPI\s+(cublas\w+)(\([^)]*\));", real)
         self.assertEqual(len(functions), len(set(re.findall(r"\b(cublas[A-Z]\w*)\(", real))))
         self.assertGreater(len(functions), 150)
-        code = "#include <cublas.h>\n#include <type_traits>\n#ifndef SMALTI_API\n#error\n#endif\n"
+        code = "#include <cublas.h>\n#include <type_traits>\n#ifndef SMALTI_DETAIL_API\n#error\n#endif\n"
         for result, name, parameters in functions:
             code += f"static_assert(std::is_same_v<decltype({name}), {result}{parameters}>);\n"
         check_syntax("c++", "c++17", code, "-isystem", str(CUBLAS_HEADER.parent))

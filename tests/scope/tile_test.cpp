@@ -32,7 +32,7 @@ struct move_tiles {
     sm::store(s, A, output(2));
     sm::store(s, copy, sm::upper(output(3)));
     sm::store(s, copy, sm::matrix<rows, cols, sm::layout::row_major>(output(4).data()));
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int e = 0; e < elements; ++e)
       output(5 + s.rank())(e % rows, e / rows) = sm::element(s, copy, e % rows, e / rows);
   }

@@ -35,7 +35,7 @@ struct minimise {
 
   template <class Scope>
   SMALTI_HOST_DEVICE result operator()(Scope s, sm::index_t b) const {
-    const auto room = sm::batch(sized_matrix<N, N + 3>(work, n, n + 3), count);
+    const auto room = sm::batch(sm::vector(work, sm::box_qp_workspace(n)), count);
     return sm::box_qp(s, hessians()[b], each(g)[b], each(lower)[b], each(upper)[b], each(x)[b], room[b], stop);
   }
 
@@ -205,7 +205,8 @@ TEST(BoxQpOnTheHost, NamesTheArgumentThatIsInvalid) {
     const auto n = [&](int argument) { return argument == wrong ? 3 : 2; };
     const sm::convergence ending =
         sm::box_qp(sm::thread{}, sm::matrix(input, 2, n(1)), sm::vector(input, n(2)), sm::vector(input, n(3)),
-                   sm::vector(input, n(4)), sm::vector(output, n(5)), sm::matrix(output, 2, 3 + n(6)), {2.0 - n(7)});
+                   sm::vector(input, n(4)), sm::vector(output, n(5)),
+                   sm::vector(output, sm::box_qp_workspace(2) + 2 - n(6)), {2.0 - n(7)});
     EXPECT_EQ(ending.info, -wrong);
   }
 }

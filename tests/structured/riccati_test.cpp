@@ -1,4 +1,5 @@
 // One step of the Riccati recursion, and of its dual, the Kalman filter.
+#include <smalti/host/kalman.hpp>
 #include <smalti/host/riccati.hpp>
 
 #include "support/covers.hpp"

@@ -54,7 +54,7 @@ struct routine_kernel {
       const int length = static_cast<int>(given.operands[I].footprint);
       const auto from = sm::vector(address<I>(item, inwards ? nullptr : slot), length);
       const auto to = sm::vector(address<I>(item, inwards ? slot : nullptr), length);
-      SMALTI_NO_UNROLL
+      SMALTI_DETAIL_NO_UNROLL
       for (int e = s.size() - 1 - s.rank(); e < length; e += s.size()) to.store(e, 0, from.load(e));
       move_operands<I + 1>(item, slot, inwards);
     } else if (inwards) {

@@ -54,7 +54,7 @@ void expect_launch(const sm::launch_config& launched, const sm::plan& advice, sm
             sm::detail::ceil_div<sm::index_t>(count, advice.problems_per_block) * advice.blocks_per_problem);
   EXPECT_EQ(launched.shared_bytes, advice.shared_bytes);
   EXPECT_EQ(advice.lanes * advice.problems_per_block, advice.block_threads);
-  EXPECT_FALSE(advice.is_vendor());
+  EXPECT_FALSE(advice.uses_vendor());
 }
 
 template <class T, class Call>

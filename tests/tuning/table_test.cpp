@@ -60,11 +60,11 @@ TEST(Table, SaysNothingOfOtherTypesAndShapes) {
 
 TEST(Table, NamesTheVendorOnlyIfItIsAllowedAndClearlyFaster) {
   const plan vendor = advise_from(table, product, many_problems, libraries::with_nvidia);
-  EXPECT_TRUE(vendor.is_vendor());
+  EXPECT_TRUE(vendor.uses_vendor());
   EXPECT_EQ(vendor.block_threads, 128);
   EXPECT_EQ(vendor.shared_bytes, 3 * 48 * 48 * 4);
-  EXPECT_FALSE(advise_from(table, product, many_problems).is_vendor());
-  EXPECT_FALSE(advise_from(table, product, few_problems, libraries::with_nvidia).is_vendor());
+  EXPECT_FALSE(advise_from(table, product, many_problems).uses_vendor());
+  EXPECT_FALSE(advise_from(table, product, few_problems, libraries::with_nvidia).uses_vendor());
 }
 
 TEST(Explanation, SaysWhatWasChosenAndWhy) {

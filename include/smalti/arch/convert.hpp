@@ -31,7 +31,7 @@ SMALTI_INLINE packet<To, Count> converted(const From (&x)[Count]) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   if constexpr (is_float16<To> && is_same<From, float> && Count % 2 == 0) {
     unsigned pairs[Count / 2];
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int p = 0; p < Count / 2; ++p) {
       if constexpr (is_same<To, half>) {
         asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pairs[p]) : "f"(x[2 * p + 1]), "f"(x[2 * p]));
@@ -43,7 +43,7 @@ SMALTI_INLINE packet<To, Count> converted(const From (&x)[Count]) {
   } else
 #endif
   {
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int e = 0; e < Count; ++e) result.values[e] = converted<To>(x[e]);
   }
   return result;

@@ -102,7 +102,7 @@ template <int Size>
 SMALTI_INLINE packet<unsigned, Size / 4> load_front(const char* from, int bytes, source_line where = {}) {
   if (bytes == Size) return load_packet<Size / 4>(reinterpret_cast<const unsigned*>(from), where);
   packet<unsigned, Size / 4> result{};
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int b = 0; b < bytes; ++b) {
     const unsigned byte = static_cast<unsigned char>(observed(from + b, access::read, where));
     repeat<Size / 4>([&](int w) { result.values[w] |= w == b / 4 ? byte << b % 4 * 8 : 0; });

@@ -14,7 +14,7 @@ SMALTI_INLINE packet<T, Count> load_early(const T* from, source_line where = {})
   using narrow = conditional<bytes == 1, unsigned char, conditional<bytes == 2, unsigned short, unsigned>>;
   using word = conditional<bytes <= 4, narrow, conditional<bytes == 8, ::uint2, ::uint4>>;
   word words[bytes / sizeof(word)];
-  SMALTI_UNROLL
+  SMALTI_DETAIL_UNROLL
   for (int w = 0; w < bytes / static_cast<int>(sizeof(word)); ++w)
     words[w] = __ldg(reinterpret_cast<const word*>(from) + w);
   packet<T, Count> result;

@@ -13,17 +13,17 @@ struct mbarrier {
 
   shared_address address;
 
-  SMALTI_DEVICE_INLINE void initialize(int arrivals) const {
+  SMALTI_DETAIL_DEVICE_INLINE void initialize(int arrivals) const {
     asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(address), "r"(arrivals) : "memory");
   }
 
   /// Arrives, and makes the phase wait for so many bytes of copies too.
-  SMALTI_DEVICE_INLINE void arrive_expecting(int copied_bytes) const {
+  SMALTI_DETAIL_DEVICE_INLINE void arrive_expecting(int copied_bytes) const {
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address), "r"(copied_bytes) : "memory");
   }
 
   /// Arrives at the barrier that has this address in a block of the cluster.
-  SMALTI_DEVICE_INLINE void arrive_in(int block) const {
+  SMALTI_DETAIL_DEVICE_INLINE void arrive_in(int block) const {
     asm volatile(
         "{ .reg .b32 there; mapa.shared::cluster.u32 there, %0, %1; mbarrier.arrive.shared::cluster.b64 _, [there]; }"
         :
@@ -32,7 +32,7 @@ struct mbarrier {
   }
 
   /// Waits until the latest phase of this parity has ended. The first has parity 0, and waiting for 1 then passes.
-  SMALTI_DEVICE_INLINE void wait(int parity) const {
+  SMALTI_DETAIL_DEVICE_INLINE void wait(int parity) const {
     asm volatile(
         "{ .reg .pred ended; again: mbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1; @!ended bra again; }"
         :
@@ -42,7 +42,9 @@ struct mbarrier {
 };
 
 /// Makes the barriers that this thread has initialized visible to whoever passes the next block or cluster barrier.
-SMALTI_DEVICE_INLINE void publish_mbarriers() { asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory"); }
+SMALTI_DETAIL_DEVICE_INLINE void publish_mbarriers() {
+  asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+}
 
 }  // namespace smalti::detail::arch
 

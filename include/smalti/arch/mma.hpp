@@ -86,7 +86,7 @@ class mma_atom {
     repeat<steps>([&](int q) { mine.b[q] = b[q]; });
     const int me = lane();
     exchange(mine, [&](auto of) {
-      SMALTI_NO_UNROLL
+      SMALTI_DETAIL_NO_UNROLL
       for (int t = 0; t < 4; ++t) {
         const auto rows = of(me / 4 * 4 + t);
         repeat<2>([&](int e) {

@@ -23,7 +23,7 @@ SMALTI_INLINE void meet_peers() {
 }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-SMALTI_DEVICE_INLINE shared_address in_peer(const void* address, int block) {
+SMALTI_DETAIL_DEVICE_INLINE shared_address in_peer(const void* address, int block) {
   shared_address there = 0;
   asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(there) : "r"(to_shared_address(address)), "r"(block));
   return there;
@@ -31,7 +31,7 @@ SMALTI_DEVICE_INLINE shared_address in_peer(const void* address, int block) {
 
 /// As mbarrier::wait, which orders only the block's own writes. An acquire of all memory would also empty the L1 cache,
 /// but the narrower fence needs CUDA 12.8.
-SMALTI_DEVICE_INLINE void acquire_from_peers(shared_address barrier, int parity) {
+SMALTI_DETAIL_DEVICE_INLINE void acquire_from_peers(shared_address barrier, int parity) {
   asm volatile(
       "{ .reg .pred ended; again: "
 #if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208

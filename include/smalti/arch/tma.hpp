@@ -30,10 +30,12 @@ struct box_corner {
 
 #ifdef __CUDACC__
 
-SMALTI_DEVICE_INLINE void prefetch(const tensor_map& map) { asm volatile("prefetch.tensormap [%0];" ::"l"(&map)); }
+SMALTI_DETAIL_DEVICE_INLINE void prefetch(const tensor_map& map) {
+  asm volatile("prefetch.tensormap [%0];" ::"l"(&map));
+}
 
 /// Starts a load, whose bytes count towards `done`.
-SMALTI_DEVICE_INLINE void load_box(shared_address to, const tensor_map& map, box_corner from, mbarrier done) {
+SMALTI_DETAIL_DEVICE_INLINE void load_box(shared_address to, const tensor_map& map, box_corner from, mbarrier done) {
   asm volatile(
       "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], [%5];"
       :
@@ -42,9 +44,9 @@ SMALTI_DEVICE_INLINE void load_box(shared_address to, const tensor_map& map, box
 }
 
 /// The same with one read, to each block of the cluster whose bit is set. All have `to` and `done` at these addresses.
-SMALTI_DEVICE_INLINE void multicast_box([[maybe_unused]] shared_address to, [[maybe_unused]] const tensor_map& map,
-                                        [[maybe_unused]] box_corner from, [[maybe_unused]] mbarrier done,
-                                        [[maybe_unused]] unsigned short blocks) {
+SMALTI_DETAIL_DEVICE_INLINE void multicast_box([[maybe_unused]] shared_address to,
+                                               [[maybe_unused]] const tensor_map& map, [[maybe_unused]] box_corner from,
+                                               [[maybe_unused]] mbarrier done, [[maybe_unused]] unsigned short blocks) {
 #ifdef __CUDA_ARCH__  // A host compiler knows no 16-bit register.
   asm volatile(
       "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster "
@@ -56,17 +58,17 @@ SMALTI_DEVICE_INLINE void multicast_box([[maybe_unused]] shared_address to, [[ma
 }
 
 /// Starts bringing a box into the L2 cache.
-SMALTI_DEVICE_INLINE void prefetch_box(const tensor_map& map, box_corner from) {
+SMALTI_DETAIL_DEVICE_INLINE void prefetch_box(const tensor_map& map, box_corner from) {
   asm volatile("cp.async.bulk.prefetch.tensor.3d.L2.global [%0, {%1, %2, %3}];"
                :
                : "l"(&map), "r"(from.inner), "r"(from.line), "r"(from.item));
 }
 
 /// Each thread that has written a part of a box calls this, and then meets the thread that stores it at a barrier.
-SMALTI_DEVICE_INLINE void publish_box() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+SMALTI_DETAIL_DEVICE_INLINE void publish_box() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 /// Starts a store.
-SMALTI_DEVICE_INLINE void store_box(const tensor_map& map, box_corner to, shared_address from) {
+SMALTI_DETAIL_DEVICE_INLINE void store_box(const tensor_map& map, box_corner to, shared_address from) {
   asm volatile(
       "cp.async.bulk.tensor.3d.global.shared::cta.bulk_group [%0, {%1, %2, %3}], [%4]; cp.async.bulk.commit_group;"
       :
@@ -76,13 +78,13 @@ SMALTI_DEVICE_INLINE void store_box(const tensor_map& map, box_corner to, shared
 
 /// Waits until all of this thread's stores but the newest Pending have read their shared memory.
 template <int Pending>
-SMALTI_DEVICE_INLINE void wait_for_stored_boxes() {
+SMALTI_DETAIL_DEVICE_INLINE void wait_for_stored_boxes() {
   asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(Pending) : "memory");
 }
 
 /// A warp stores four matrices of 8 rows of 16 bytes. Lane l holds word l % 4 of row l / 4 of each matrix, and gives
 /// the address of row l % 8 of matrix l / 8.
-SMALTI_DEVICE_INLINE void store_matrices(shared_address row, const unsigned (&words)[4]) {
+SMALTI_DETAIL_DEVICE_INLINE void store_matrices(shared_address row, const unsigned (&words)[4]) {
   asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};"
                :
                : "r"(row), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])

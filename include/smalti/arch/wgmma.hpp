@@ -22,7 +22,7 @@ struct wgmma_operand {
   shared_address address;
 
   /// Describes the part that the nth instruction along k reads. The fields count 16 bytes.
-  SMALTI_DEVICE_INLINE unsigned long long descriptor(int n) const {
+  SMALTI_DETAIL_DEVICE_INLINE unsigned long long descriptor(int n) const {
     constexpr int step = KMajor ? wgmma_depth_bytes : wgmma_depth_bytes / 2 * line_bytes;
     constexpr unsigned long long swizzle_128 = 1ULL << 62;
     constexpr unsigned long long between_line_groups = (swizzle_bytes / 16ULL) << 32;
@@ -89,8 +89,8 @@ using wgmma_word = conditional<is_same<Sum, float>, float, unsigned>;
 /// and Right are kinds of word. With g = lane / 4 and t = lane % 4, the elements 4b + 2h + e of a thread of warp w lie
 /// in row 16w + 8h + g and column 8b + 2t + e.
 template <class Left, class Right, class Sum, int Words, bool LeftKMajor, bool RightKMajor>
-SMALTI_DEVICE_INLINE void wgmma(wgmma_word<Sum> (&sums)[Words], wgmma_operand<LeftKMajor> left,
-                                wgmma_operand<RightKMajor> right, int step, bool adds) {
+SMALTI_DETAIL_DEVICE_INLINE void wgmma(wgmma_word<Sum> (&sums)[Words], wgmma_operand<LeftKMajor> left,
+                                       wgmma_operand<RightKMajor> right, int step, bool adds) {
   static_assert(Left::bits == 16 || (LeftKMajor && RightKMajor));
   static_assert(Words == 16 || Words == 32 || Words == 64 || Words == 96 || Words == 128);
   using spelling = wgmma_spelling<Left, Sum, LeftKMajor, RightKMajor>;
@@ -119,18 +119,18 @@ SMALTI_DEVICE_INLINE void wgmma(wgmma_word<Sum> (&sums)[Words], wgmma_operand<Le
 #undef SMALTI_DETAIL_WORDS_128
 
 /// These two enclose a group of wgmmas.
-SMALTI_DEVICE_INLINE void begin_wgmmas() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
-SMALTI_DEVICE_INLINE void commit_wgmmas() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
+SMALTI_DETAIL_DEVICE_INLINE void begin_wgmmas() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+SMALTI_DETAIL_DEVICE_INLINE void commit_wgmmas() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
 
 /// Waits for all groups but the newest Pending.
 template <int Pending>
-SMALTI_DEVICE_INLINE void wait_for_wgmmas() {
+SMALTI_DETAIL_DEVICE_INLINE void wait_for_wgmmas() {
   asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(Pending) : "memory");
 }
 
 /// Waits for all groups, and keeps the compiler from reading their sums any earlier.
 template <class Word, int Words>
-SMALTI_DEVICE_INLINE void wait_for_sums(Word (&sums)[Words]) {
+SMALTI_DETAIL_DEVICE_INLINE void wait_for_sums(Word (&sums)[Words]) {
   wait_for_wgmmas<0>();
   repeat<Words>([&](int w) {
     if constexpr (is_same<Word, float>) {

@@ -81,7 +81,7 @@ class fma_accumulator {
     repeat<Cols / col_run>([&](int c) {
       columns[c] = start_of(transposed(B), j_, seat_.col * col_run, c, seat_.across * col_run, col_run);
     });
-    SMALTI_UNROLL_BY(unrolled)
+    SMALTI_DETAIL_UNROLL_BY(unrolled)
     for (int k = 0; k < A.cols(); ++k) {
       T a[Rows];
       repeat<Rows>([&](int r) { a[r] = static_cast<T>(A.with_data(runs[r / Run]).load(r % Run, k)); });

@@ -66,7 +66,7 @@ SMALTI_INLINE void multiply_shares(Scope scope, index_t count, T alpha, Left A, 
   const index_t shares = index_t{down} * across;
   const bool adds = alpha != T(0) && shape_of(A).cols() > 0;
   if (shares == 0 || (Atomic && !adds)) return;
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (index_t number = scope.rank(); number < count * shares; number += scope.size()) {
     const index_t b = number / shares;
     const index_t share = number - b * shares;

@@ -14,7 +14,7 @@ SMALTI_INLINE auto share_of_row(row_squads<Scope> squads, Rows A, int i, X x) {
   const int first = A.begin(i) + squads.seat();
   const int left = A.length(i) - squads.seat();
   T sum(0);
-  SMALTI_UNROLL_BY(in_flight)
+  SMALTI_DETAIL_UNROLL_BY(in_flight)
   for (int turn = 0; turn < squads.turns(A.longest()); ++turn) {
     const int j = turn * squads.width();
     const T a = j < left ? A.load(i, first + j) : T(0);
@@ -37,7 +37,7 @@ SMALTI_INLINE void multiply_rows(Scope scope, T alpha, matrix_rows<View, Kind> A
   const int round = depth * squads.count();
   const bool adds = alpha != T(0) && A.view.cols() > 0;
   [[maybe_unused]] constexpr int unrolled = is_known && View::static_rows <= 2 * depth ? 2 : 1;
-  SMALTI_UNROLL_BY(unrolled)
+  SMALTI_DETAIL_UNROLL_BY(unrolled)
   for (int left = rows; left > 0; left -= round) {
     const int first = is_backward ? max(left - round, 0) : rows - left;
     const int present = min(left, round);

@@ -68,7 +68,7 @@ class mma_accumulator {
     constexpr bool is_short = Left::static_cols != dynamic && steps * (Rows / 8) * (Cols / 16) <= Unrolled;
     [[maybe_unused]] constexpr int unrolled = is_short ? max(steps, 1) : Unrolled == 0 ? 1 : 2;
     const int whole_steps = A.cols() / Atom::depth * Atom::depth;
-    SMALTI_UNROLL_BY(unrolled)
+    SMALTI_DETAIL_UNROLL_BY(unrolled)
     for (int k = 0; k < whole_steps; k += Atom::depth) add_step<Aligned>(A, B, k, run);
     if (whole_steps != A.cols()) add_step<false>(A, B, whole_steps, A.cols() - whole_steps - arch::lane() % 4 * run);
   }

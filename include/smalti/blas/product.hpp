@@ -75,9 +75,9 @@ SMALTI_INLINE void multiply_views(Scope scope, T alpha, Left A, Right B, T beta,
   const seating seat{down, across, static_cast<int>(rank % down), static_cast<int>(rank / down)};
   if (seat.col >= across) return;
   const bool adds = alpha != T(0) && A.cols() > 0;
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (index_t j = 0; j < C.cols(); j += layout::cols * across) {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (index_t i = 0; i < C.rows(); i += layout::rows * down) {
       if (misses_triangle(Result::form, i, j, layout::rows * down, layout::cols * across)) continue;
       typename layout::accumulator piece(seat, static_cast<int>(i), static_cast<int>(j));

@@ -18,7 +18,7 @@ SMALTI_INLINE int scan_vector(Scope scope, X x, Y y, typename X::scalar carry, C
   // A lone thread's short scan is unrolled in full, so that a local array can be registers.
   [[maybe_unused]] constexpr int unrolled = Scope::static_size == 1 && X::is_static && X::static_rows <= 64 ? 32 : 1;
   if (const int info = pair_misfit(1, x, y)) return info;
-  SMALTI_UNROLL_BY(unrolled)
+  SMALTI_DETAIL_UNROLL_BY(unrolled)
   for (int left = x.rows(); left > 0; left -= run * scope.size()) {
     const int length = min(left - run * scope.rank(), run);
     const int first = x.rows() - left + (length > 0 ? run * scope.rank() : 0);

@@ -88,7 +88,7 @@ SMALTI_INLINE void multiply_by_warps(Scope scope, T alpha, Left A, Right B, T be
   const auto down = ceil_div<unsigned>(C.rows(), piece.rows);
   const unsigned pieces = down * ceil_div<unsigned>(C.cols(), piece.cols);
   const bool adds = alpha != T(0) && A.cols() > 0;
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (unsigned number = my_warp; number < pieces; number += warps) {
     const seating place{1, 1, static_cast<int>(number % down), static_cast<int>(number / down)};
     mma_accumulator<piece.rows, piece.cols, all_sums, atom_for<Left, Right, Mode>> sum(place, 0, 0);

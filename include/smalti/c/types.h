@@ -2,9 +2,9 @@
 #pragma once
 
 #ifdef __cplusplus
-#define SMALTI_API extern "C" __attribute__((visibility("default")))
+#define SMALTI_DETAIL_API extern "C" __attribute__((visibility("default")))
 #else
-#define SMALTI_API __attribute__((visibility("default")))
+#define SMALTI_DETAIL_API __attribute__((visibility("default")))
 #endif
 
 /// The numbers are those of cuBLAS.

@@ -5,7 +5,7 @@
 #if defined(CUBLAS_V2_H_) || defined(CUBLAS_API_H_)
 #error "Smalti's cublas.h cannot be included beside a header of cuBLAS."
 #endif
-#ifdef SMALTI_API
+#ifdef SMALTI_DETAIL_API
 #error "Include cublas.h before <smalti/blas.h>."
 #endif
 

@@ -15,18 +15,18 @@
 // A tile stays in registers only if every call is inlined and every loop over it is unrolled. The host needs neither,
 // and compiles far faster without them.
 #ifdef __CUDA_ARCH__
-#define SMALTI_PRAGMA(text) _Pragma(#text)
+#define SMALTI_DETAIL_PRAGMA(text) _Pragma(#text)
 #define SMALTI_INLINE __host__ __device__ __forceinline__
 #define SMALTI_INLINE_LAMBDA __attribute__((always_inline))
-#define SMALTI_UNROLL SMALTI_PRAGMA(unroll)
-#define SMALTI_UNROLL_BY(count) SMALTI_PRAGMA(unroll count)
+#define SMALTI_DETAIL_UNROLL SMALTI_DETAIL_PRAGMA(unroll)
+#define SMALTI_DETAIL_UNROLL_BY(count) SMALTI_DETAIL_PRAGMA(unroll count)
 #else
 #define SMALTI_INLINE SMALTI_HOST_DEVICE inline
 #define SMALTI_INLINE_LAMBDA
-#define SMALTI_UNROLL
-#define SMALTI_UNROLL_BY(count)
+#define SMALTI_DETAIL_UNROLL
+#define SMALTI_DETAIL_UNROLL_BY(count)
 #endif
-#define SMALTI_NO_UNROLL SMALTI_UNROLL_BY(1)
+#define SMALTI_DETAIL_NO_UNROLL SMALTI_DETAIL_UNROLL_BY(1)
 
 namespace smalti {
 

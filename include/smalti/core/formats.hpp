@@ -107,7 +107,7 @@ struct whole_number {
 
   template <class T>
   SMALTI_INLINE constexpr whole_number(T x) : value(static_cast<int>(x)) {
-    static_assert(!is_one_of<T, float, double>,
+    static_assert(!is_one_of<T, float, double, long double, half, bfloat16>,
                   "smalti::gemm: C holds ints, so alpha and beta must be integers. Scale the result afterwards.");
   }
 

@@ -92,7 +92,7 @@ struct epilogue {
   SMALTI_INLINE arch::packet<Output, Run> combined(const piece& where, int i, int j, const arch::packet<Sum, Run>& run,
                                                    const arch::packet<Output, Run>& old) const {
     wide results[Run];
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int r = 0; r < Run; ++r) {
       const position at{where.item, where.row + min(i + r, where.size.m - 1 - where.row),
                         where.col + min(j, where.size.n - 1 - where.col), where.size.k > 0};
@@ -122,7 +122,7 @@ struct epilogue {
   template <int Run>
   SMALTI_INLINE void store_singly(const piece& where, lines<Output> tile, int i, int j,
                                   const arch::packet<Sum, Run>& run) const {
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int r = 0; r < Run; ++r) {
       if (i + r >= where.size.m - where.row) continue;
       Output* const to = tile.address(j, (i + r) * row_stride);

@@ -40,7 +40,7 @@ struct tile_kernel {
   Task task;
 
   SMALTI_INLINE void operator()() const {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int number = block_index().x;; number += grid_shape().x) {
       const piece where = task.work[number];
       auto sums = Loop::multiply(task.A, task.B, where);

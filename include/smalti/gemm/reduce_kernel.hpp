@@ -64,12 +64,12 @@ struct reduce_kernel {
     const int end = min(splits, (sharer + 1) * share);
     for (int first = sharer * share; first < end; first += loads_in_flight) {
       packet parts[loads_in_flight] = {};
-      SMALTI_UNROLL
+      SMALTI_DETAIL_UNROLL
       for (int s = 0; s < loads_in_flight; ++s) {
         if (first + s < end)
           parts[s] = arch::load_packet<run>(partials.data + (offset + (first + s) * partials.split_stride));
       }
-      SMALTI_UNROLL
+      SMALTI_DETAIL_UNROLL
       for (const packet& part : parts) add_run(total, part);
     }
   }

@@ -87,7 +87,7 @@ struct repack_kernel {
                           first * copy.step;
 
     if (count < per_packet || !has_whole_bytes(start)) {
-      SMALTI_NO_UNROLL
+      SMALTI_DETAIL_NO_UNROLL
       for (; line < mine.lines; line += side) {
         arch::store_packet(slot(line, packet), padded(data, start + line * copy.from.leading, count));
       }
@@ -120,7 +120,7 @@ struct repack_kernel {
     repeat<units>([&](int unit) {
       if constexpr (is_sub_byte<T>) {
         constexpr int per_byte = 8 / bits_of<T>;
-        SMALTI_NO_UNROLL
+        SMALTI_DETAIL_NO_UNROLL
         for (int e = unit * per_byte; e < min(count, (unit + 1) * per_byte); ++e) {
           const int value = unpacked(data, at + e * copy.step) & (0xff >> (8 - bits_of<T>));
           result.values[unit].bits |= value << (e % per_byte * bits_of<T>);

@@ -9,7 +9,7 @@ namespace smalti::detail::matmul {
 template <class Sum, int Run>
 SMALTI_INLINE void add_run(arch::packet<Sum, Run>& total, const arch::packet<Sum, Run>& part) {
   using wide = conditional<is_same<Sum, half>, float, conditional<is_same<Sum, int>, unsigned, Sum>>;
-  SMALTI_UNROLL
+  SMALTI_DETAIL_UNROLL
   for (int r = 0; r < Run; ++r) {
     total.values[r] = static_cast<Sum>(static_cast<wide>(total.values[r]) + static_cast<wide>(part.values[r]));
   }
@@ -47,7 +47,7 @@ struct partial_sums {
     if (counters == nullptr) return false;
     if (arch::count_arrival(counters + (index_t{where.tile} * counters_per_tile + warp)) != splits - 1) return false;
     sums.for_each_run([](int, int, auto& run) SMALTI_INLINE_LAMBDA { run = {}; });
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int split = 0; split < splits; ++split) {
       for_each_inside(where, sums, [&](const Sum* first, auto& run) SMALTI_INLINE_LAMBDA {
         add_run(run, arch::load_handed_over<sizeof(run) / sizeof(Sum)>(first + split * split_stride));

@@ -11,20 +11,16 @@ namespace detail {
 struct box_qp_routine {
   stopping stop;
 
-  template <class Team, class Hessian, class Linear, class Lower, class Upper, class X, class Memory>
-  SMALTI_INLINE convergence operator()(Team team, Hessian H, Linear g, Lower lower, Upper upper, X x,
-                                       Memory memory) const {
-    constexpr int N = Hessian::static_rows;
-    const int n = H.rows();
-    const matrix_view<typename X::scalar, N, box_qp_columns(N), 1, N> work(memory.data(), n, box_qp_columns(n), 1, n);
-    return box_qp(team, H, g, lower, upper, x, work, stop);
+  template <class... Arguments>
+  SMALTI_INLINE convergence operator()(Arguments... arguments) const {
+    return box_qp(arguments..., stop);
   }
 };
 
 /// The teams are public scopes, and not grids, so each leaves its loop when its own item is done.
 template <class T, int N, class Executor, class Job, class... Roles>
 status plan_box_qp(Executor executor, Job work, int n, Roles... roles) {
-  const index_t elements = index_t{n} * (index_t{n} + box_qp_vectors) | 1;  // Odd, to spread the teams over the banks
+  const index_t elements = box_qp_workspace(n) | 1;  // Odd, to spread the teams over the banks
   if constexpr (N == dynamic) {
     if (n <= 16) return run_with_workspace<T, lanes<8>, 64>(executor, work, elements, roles...);
     return run_with_workspace<T, block<64>, 64>(executor, work, elements, roles...);

@@ -34,7 +34,7 @@ class nested {
   static constexpr bool is_strided = false;
 
   SMALTI_INLINE nested(const call& work, const array& at) : first_(view_at<View>(at.data, at)) {
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int axis = 0; axis < Axes; ++axis) {
       extents_[axis] = work.extents[axis];
       strides_[axis] = at.item_strides[axis];
@@ -45,7 +45,7 @@ class nested {
 
   SMALTI_INLINE View operator[](index_t number) const {
     index_t offset = 0;
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int axis = Axes - 1; axis > 0; --axis) {
       offset += number % extents_[axis] * strides_[axis];
       number /= extents_[axis];

@@ -36,7 +36,7 @@ inline std::string describe(const plan& advice) {
                                           "an nvidia::block"};
   return formatted("%s for each problem, %d to a block of %d threads, %d bytes of shared memory, %s",
                    scopes.at(static_cast<int>(advice.scope)).c_str(), advice.problems_per_block, advice.block_threads,
-                   advice.shared_bytes, advice.is_vendor() ? "vendor code" : "native code");
+                   advice.shared_bytes, advice.uses_vendor() ? "vendor code" : "native code");
 }
 
 /// Why the table has no word on a problem.
@@ -54,8 +54,8 @@ inline std::string why_planned(tuning_table table, problem p, index_t count, con
   const float native_ns = measured_in(row, count).ns;
   const float vendor_ns = vendor_ns_in(row, count);
   std::string text = formatted("it was the best plan measured at size %d on %s: %.3g ns a problem", row.size,
-                               table.origin.gpu, advice.is_vendor() ? vendor_ns : native_ns);
-  if (advice.is_vendor()) return text + formatted(", against %.3g for native code", native_ns);
+                               table.origin.gpu, advice.uses_vendor() ? vendor_ns : native_ns);
+  if (advice.uses_vendor()) return text + formatted(", against %.3g for native code", native_ns);
   return vendor_ns > 0 ? text + formatted(", against %.3g for the vendor's", vendor_ns) : text;
 }
 

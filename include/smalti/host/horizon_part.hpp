@@ -82,7 +82,7 @@ class horizon_part {
     }
     ++totals_;
     value = {};
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int w = lane; w < warps; w += arch::warp_size) value = combine(value, observed(results + w, access::read));
     return reduce(warp{}, value, combine);
   }

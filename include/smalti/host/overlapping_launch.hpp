@@ -23,35 +23,40 @@ __global__ void __launch_bounds__(Kernel::max_threads, resident_blocks_of<Kernel
   kernel();
 }
 
-/// Whether a kernel waits for its turn, on the GPU that last ran it. Older code may run on a newer GPU, and does not.
-struct turn_taking {
-  int gpu = -1;
-  bool waits = false;
-};
-
+/// The launch may overlap only if the kernel `waits` for its turn.
 inline status launch_in_turn(device gpu, const launch_config& config, const void* entry, const void* kernel,
-                             turn_taking& known) {
-  int current = 0;
-  if (status found = from_cuda(cudaGetDevice(&current)); !found.ok()) return found;
-  if (current != known.gpu) {
-    cudaFuncAttributes code{};
-    if (status found = from_cuda(cudaFuncGetAttributes(&code, entry)); !found.ok()) return found;
-    known = {current, code.ptxVersion >= arch::least_overlapping_sm};
-  }
+                             bool waits) {
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
   const cudaLaunchConfig_t settings{
-      to_dim3(config.grid), to_dim3(config.block), config.shared_bytes, gpu.stream, &overlap, known.waits ? 1U : 0U};
+      to_dim3(config.grid), to_dim3(config.block), config.shared_bytes, gpu.stream, &overlap, waits ? 1U : 0U};
   void* argument = const_cast<void*>(kernel);
   return from_cuda(cudaLaunchKernelExC(&settings, entry, &argument));
 }
 
+/// Whether a kernel waits for its turn, on the GPU that last ran it. Older code may run on a newer GPU, and does not.
+struct turn_taking {
+  int gpu = -1;
+  bool waits = false;
+
+  status refresh(const void* entry) {
+    int current = 0;
+    if (status found = from_cuda(cudaGetDevice(&current)); !found.ok() || current == gpu) return found;
+    cudaFuncAttributes code{};
+    if (status found = from_cuda(cudaFuncGetAttributes(&code, entry)); !found.ok()) return found;
+    *this = {current, code.ptxVersion >= arch::least_overlapping_sm};
+    return {};
+  }
+};
+
 template <class Kernel>
 status launch_overlapping(device gpu, const launch_config& config, const Kernel& kernel) {
   thread_local turn_taking known;
+  const auto* const entry = reinterpret_cast<const void*>(run_overlapping_kernel<Kernel>);
   if (status valid = check_launch(config, Kernel::max_threads); !valid.ok() || config.grid.count() == 0) return valid;
-  return launch_in_turn(gpu, config, reinterpret_cast<const void*>(run_overlapping_kernel<Kernel>), &kernel, known);
+  if (status found = known.refresh(entry); !found.ok()) return found;
+  return launch_in_turn(gpu, config, entry, &kernel, known.waits);
 }
 
 #endif

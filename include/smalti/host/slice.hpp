@@ -50,7 +50,7 @@ class slice {
     constexpr unsigned per_column = rows / Width;
     constexpr unsigned pieces = per_column * cols;
     [[maybe_unused]] constexpr int unrolled = Whole ? 16 : pieces <= 8 * Threads ? 8 : 2;
-    SMALTI_UNROLL_BY(unrolled)
+    SMALTI_DETAIL_UNROLL_BY(unrolled)
     for (unsigned round = 0; round < pieces; round += Threads) {
       const auto rank = static_cast<unsigned>(thread_index().x);
       if (pieces % Threads != 0 && round + rank >= pieces) continue;
@@ -85,7 +85,7 @@ class slice<symmetric_view<Triangle, Hermitian>, Rows, Cols, Threads> {
   SMALTI_INLINE auto view() const { return mine_; }
 
   SMALTI_INLINE void fetch(symmetric_view<Triangle, Hermitian> A, int first_row, int first_col) const {
-    SMALTI_UNROLL_BY(4)
+    SMALTI_DETAIL_UNROLL_BY(4)
     for (auto number = static_cast<unsigned>(thread_index().x); number < Rows * Cols; number += Threads) {
       const int i = static_cast<int>(number % Rows);
       const int j = static_cast<int>(number / Rows);

@@ -101,7 +101,7 @@ class staging_area {
       const bool is_packed = (rows == 1 || start.row_stride() == 1) && (cols == 1 || start.col_stride() == rows);
       if ((size % piece == 0 || present == Items) && is_packed && (Items == 1 || batch.stride == size) &&
           arch::is_aligned<piece * sizeof(T)>(start.data())) {
-        SMALTI_UNROLL_BY(32)
+        SMALTI_DETAIL_UNROLL_BY(32)
         for (unsigned round = 0; round < Items * size; round += Threads * piece) {
           const unsigned element = round + rank * piece;
           const bool exists = element < static_cast<unsigned>(present * size);
@@ -111,7 +111,7 @@ class staging_area {
         return;
       }
     }
-    SMALTI_UNROLL_BY(2)
+    SMALTI_DETAIL_UNROLL_BY(2)
     for (unsigned element = rank; element < static_cast<unsigned>(present * size); element += Threads) {
       const int i = static_cast<int>(element % rows);
       const int j = static_cast<int>(element / rows % cols);

@@ -63,7 +63,7 @@ struct staged_triangle : staged_argument<Argument, Area> {
     const int phase = size % sector == 0 ? 0 : static_cast<int>(first % sector) * size;
     const int mine = static_cast<int>(static_cast<unsigned>(thread_index().x) % Threads) * piece;
     cell at{mine % rows, mine / rows % rows, mine / size};
-    SMALTI_UNROLL_BY(4)
+    SMALTI_DETAIL_UNROLL_BY(4)
     for (int element = mine; element < present * size; element += Threads * piece, at.advance()) {
       const int top = at.i - ((element + phase) & (sector - 1));  // The row at which the sector starts
       const bool is_in_one_column = rows % sector == 0 || (top >= 0 && top + sector <= rows);

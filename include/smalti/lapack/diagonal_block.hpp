@@ -85,7 +85,7 @@ SMALTI_INLINE bool for_each_block(Share share, int n, Pivots pivots, Visit visit
     const int k = at.index();
     const int pivot = pivots.load(k);
     int start = k;  // Neighbouring 2 x 2 blocks may have the same pivot, so count from where its run starts.
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     while (pivot < 0 && start > 0 && pivots.load(start - 1) == pivot) --start;
     if ((k - start) % 2 != 0) return;
     const bool is_valid =

@@ -23,7 +23,7 @@ SMALTI_INLINE bool is_diagonal(const square_matrix<T, N>& A) {
 /// Rotates the lower triangle of A until it is diagonal, and the columns of V with it. Returns whether that ended.
 template <class T, int N>
 SMALTI_INLINE bool diagonalize(square_matrix<T, N>& A, square_matrix<T, N>& V) {
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
     for_pairs<N>([&](int p, int q) SMALTI_INLINE_LAMBDA {
       const T t = jacobi_tangent(A.at[p][p], A.at[q][p], A.at[q][q]);

@@ -51,7 +51,7 @@ SMALTI_INLINE void solve_leading_rows(Team team, Trapezoid R, int rank, Taus tau
 template <class Team, class Columns, class Sides>
 SMALTI_INLINE void restore_order(Team team, Columns columns, Sides X) {
   for (int j = team.rank(); j < X.cols() && takes_part(team); j += team.size()) {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int i = X.rows() - 2; i >= 0; --i) {
       int other = columns.load(i) - 1;
       for (int hops = 0; other < i && hops < i; ++hops) other = columns.load(other) - 1;

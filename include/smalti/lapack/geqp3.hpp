@@ -58,7 +58,7 @@ SMALTI_INLINE step longest_column(const Matrix& A, step k) {
   using traits = scalar_traits<T>;
   T scale = 1;
   int index = 0;
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int pass = 0; pass < 2; ++pass) {
     const column_length<T> found = longest_column_at(A, k, scale);
     index = found.index;

@@ -35,7 +35,7 @@ SMALTI_INLINE int orthogonalize_columns(Scope scope, Matrix A, rescaling<Real> s
     auto columns = tournament(team, A, scale, G);
     jacobi_judge<typename Matrix::scalar> judge(A.rows());
     bool is_unsettled = true;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int sweeps = 0; sweeps < most_jacobi_sweeps && anywhere(team, is_unsettled); ++sweeps) {
       if (sweeps >= strict_jacobi_sweeps) judge.relax(A.rows());
       is_unsettled = columns.sweep(judge);
@@ -60,7 +60,7 @@ SMALTI_INLINE int decompose_tall(Scope scope, Matrix A, Left left, Values sigma,
   const bool is_finite = sigma.load(0) <= scalar_traits<real_of<T>>::largest;
   const auto project = [&]() SMALTI_INLINE_LAMBDA { multiply(team, T(scale.inverse_size()), adjoint(A), U, T(0), V); };
   if constexpr (is_same<decltype(U), decltype(V)>) {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int side = 0; side < 2; ++side) {  // One copy of the code serves both.
       if (side == 1) project();
       orthonormalize(team, side == 0 ? U : V);

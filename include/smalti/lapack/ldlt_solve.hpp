@@ -81,7 +81,7 @@ SMALTI_INLINE int solve_with_blocks(Scope scope, Matrix L, Pivots pivots, Sides 
         solve_column(alone, in_place, pivots, column(B, j), true);
       }
     }
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int j = done; j < B.cols(); ++j) {
       solve_column(crew, factors, pivots, part<Matrix::static_rows, 1>(B, 0, j, B.rows(), 1), info == 0);
     }

@@ -60,7 +60,7 @@ class memory_eigensystem {
 
   template <class Visit>
   SMALTI_INLINE void for_mine(int first, Visit visit) const {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int i = first + scope_.rank(); i < size(); i += scope_.size()) visit(i);
   }
 
@@ -68,7 +68,7 @@ class memory_eigensystem {
   template <class Vector>
   SMALTI_INLINE T dot_below(Vector x, int j) const {
     T sum(0);
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int i = 1; i < size(); ++i) sum += conj(x(i)) * V_.load(i, j);
     return sum;
   }

@@ -36,10 +36,10 @@ class register_tournament {
   /// Rotates every pair once, and tells whether another sweep is needed.
   SMALTI_INLINE bool sweep(jacobi_judge<T>& judge) {
     constexpr int run = floor_power_of_two(32 / max(homes, 1));  // A gain at most doubles in a rotation.
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int group = Grid::rows; group >= 1; group /= 2) {
       if (group < Grid::rows) trade_places((grid_.row() & group) != 0);
-      SMALTI_NO_UNROLL
+      SMALTI_DETAIL_NO_UNROLL
       for (int first = group; first < 2 * group; first += run) {
         if (group == Grid::rows || 2 * group >= run) refresh();
         visit(judge, first, min(first + run, 2 * group));
@@ -102,7 +102,7 @@ class register_tournament {
   /// The visits of a group of g seats have the numbers g to 2 g - 1. Their moves form a Gray code, whose first step
   /// completes the split.
   SMALTI_INLINE void visit(jacobi_judge<T>& judge, int first, int end) {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int number = first; number < end; ++number) {
       if constexpr (Grid::rows > 1) move_guests(number & -number & (Grid::rows - 1));
       repeat<homes*(count - homes)>([&](int pair) {

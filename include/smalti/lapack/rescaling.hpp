@@ -45,7 +45,7 @@ class rescaling {
 template <class Scope, class View>
 SMALTI_INLINE unsigned largest_exponent_word(Scope scope, View A) {
   unsigned word = 0;
-  SMALTI_UNROLL_BY(8)
+  SMALTI_DETAIL_UNROLL_BY(8)
   for (int j = 0; j < A.cols(); ++j) {
     for (int first = 0; first < A.rows(); first += scope.size()) {
       const int i = first + scope.rank();

@@ -21,7 +21,7 @@ struct keyed {
 template <class Grid, class Real, int Slots>
 SMALTI_INLINE slot_values<int, Slots> ranks_of(Grid grid, const slot_values<keyed<Real>, Slots>& keys) {
   slot_values<int, Slots> ranks;
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int seat = 0; seat < Grid::rows; ++seat) {
     repeat<Slots>([&](int t) {
       const keyed<Real> other = grid.from_row(keys.values[t], seat);

@@ -19,7 +19,7 @@ SMALTI_INLINE bool orthogonalize(square_matrix<T, N>& A, square_matrix<T, N>& V,
   };
   auto& G = products.at;
   measure();
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
     for_pairs<N>([&](int p, int q) SMALTI_INLINE_LAMBDA {
       const rotation<T> rotate = with_tangent(jacobi_tangent(G[p][p], G[q][p], G[q][q]));

@@ -40,7 +40,7 @@ struct gather_kernel {
     const int slots = seat_of(max_threads, group_size).far;
     const interval parts = sums.parts_of(line);
     T sum(0);
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int part = parts.first + seat_of(thread_index().x, group_size).far; part < parts.end; part += depth * slots) {
       T terms[depth] = {};
       repeat<depth>([&](int d) {

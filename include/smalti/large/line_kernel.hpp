@@ -90,7 +90,7 @@ struct line_kernel {
     if (is_dense && left > 0) {  // Whole rounds skip the tests below, which in float take longer than the loads.
       const T* element = address_of(steps.end - left);
       strided<const T> ahead{x.address(steps.end - left), x.step, x.is_conjugated};
-      SMALTI_NO_UNROLL
+      SMALTI_DETAIL_NO_UNROLL
       while (left > (depth - 1) * slots) {
         repeat<depth>([&](int d) SMALTI_INLINE_LAMBDA {
           a[d] = observed(element, access::read);
@@ -101,7 +101,7 @@ struct line_kernel {
         end_round();
       }
     }
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     while (left > 0) {
       repeat<depth>([&](int d) SMALTI_INLINE_LAMBDA {
         const unsigned step = steps.end - left + static_cast<unsigned>(d * slots);  // Unsigned, as it may pass the end

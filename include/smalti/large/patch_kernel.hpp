@@ -68,7 +68,7 @@ struct patch_kernel {
     const auto hand_in_behind = [&]() SMALTI_INLINE_LAMBDA {
       if constexpr (SumsColumns) hand_in_columns(strip, behind, mine);
     };
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     while (ahead.size() > 0) {
       const interval cols{ahead.first, ahead.first + min(ahead.size(), shape::cols)};
       add_patch(rows, cols, mine, hand_in_behind);
@@ -87,7 +87,7 @@ struct patch_kernel {
     if (ahead.size() == 0 && task.of_columns.partials != nullptr) return;
     if (ahead.size() > 0) ahead.first -= ahead.first % shape::rows;  // So that a warp's load stays in one cache line
     sums mine;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     while (ahead.size() > 0) {
       const interval rows{ahead.first, ahead.first + min(ahead.size(), shape::rows)};
       add_patch(rows, cols, mine, [&] { load_x_of_rows(rows, mine); });

@@ -51,7 +51,7 @@ SMALTI_INLINE int refuse() {
                 "NVIDIA's code for it. Set it to the oldest one.");
   static_assert(Fault != 4,
                 "smalti::nvidia: this product needs cuBLASDx. Install MathDx and link smalti::nvidia, or give nvcc "
-                "MathDx's include paths and --expt-relaxed-constexpr. SMALTI_WITHOUT_CUBLASDX must not be defined.");
+                "MathDx's include paths and --expt-relaxed-constexpr. SMALTI_NO_CUBLASDX must not be defined.");
   static_assert(Fault != 5,
                 "smalti::nvidia: this routine needs cuSOLVERDx. Install libmathdx or MathDx, and call "
                 "smalti_link_solvers(your_target) in CMake.");

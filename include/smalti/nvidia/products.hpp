@@ -5,7 +5,7 @@
 #include <smalti/nvidia/resident.hpp>
 
 // Its templates need --expt-relaxed-constexpr. A file with no product can save the time that the header takes.
-#if defined(__CUDACC_RELAXED_CONSTEXPR__) && !defined(SMALTI_WITHOUT_CUBLASDX) && __has_include(<cublasdx.hpp>)
+#if defined(__CUDACC_RELAXED_CONSTEXPR__) && !defined(SMALTI_NO_CUBLASDX) && __has_include(<cublasdx.hpp>)
 #include <cublasdx.hpp>
 #endif
 
@@ -71,7 +71,7 @@ template <class Scope, class Left, class Right, class Beta, class Result, class 
 __device__ __forceinline__ int multiply(Scope scope, T alpha, Left A, Right B, Beta beta, Result C) {
   if (const int info = products_misfit<false>(scope, A, B, C)) return info;
   if constexpr (has_items<Left> || has_items<Right> || has_items<Result>) {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (index_t b = 0; b < count_products(A, B, C); ++b) {
       multiply_one(no_trailing_sync(scope), alpha, item_of(A, b), item_of(B, b), T(beta), item_of(C, b));
     }

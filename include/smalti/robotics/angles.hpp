@@ -38,17 +38,17 @@ SMALTI_INLINE T wrap_angle(T angle) {
   return angle;
 }
 
-/// a - b, the shorter way round.
+/// angle - target, the shorter way round.
 template <class T>
-SMALTI_INLINE T angle_difference(T a, T b) {
-  const bool is_near = detail::arch::abs(a - b) <= detail::arch::pi<T>;  // Otherwise a - b may round away the answer.
-  return wrap_angle(is_near ? a - b : wrap_angle(a) - wrap_angle(b));
+SMALTI_INLINE T angle_error(T angle, T target) {
+  const T error = angle - target;  // Past half a turn, its rounding may have lost the answer.
+  return wrap_angle(detail::arch::abs(error) <= detail::arch::pi<T> ? error : wrap_angle(angle) - wrap_angle(target));
 }
 
 /// The angle that is this fraction of the way along the shorter arc. Opposite angles are joined anticlockwise.
 template <class T>
 SMALTI_INLINE T interpolate_angle(T from, T to, detail::parameter<T> fraction) {
-  return wrap_angle(wrap_angle(from) + fraction * angle_difference(to, from));
+  return wrap_angle(wrap_angle(from) + fraction * angle_error(to, from));
 }
 
 }  // namespace smalti

@@ -14,9 +14,9 @@ SMALTI_INLINE void for_each_cell(Team team, Visit visit) {
   if (!takes_part(team)) return;
   if constexpr (Team::is_grid && rows * index_t{cols} <= 256 * Team::static_size) {
     // Unrolled, a cell is a constant from the member's first, and those far from the diagonal need no test.
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int across = 0; across < (is_by_rows ? rows : cols); across += Team::cols) {
-      SMALTI_UNROLL
+      SMALTI_DETAIL_UNROLL
       for (int along = 0; along < (is_by_rows ? cols : rows); along += Team::rows) {
         const int i = is_by_rows ? across + team.col() : along + team.row();
         const int j = is_by_rows ? along + team.row() : across + team.col();

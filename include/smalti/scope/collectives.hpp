@@ -75,7 +75,7 @@ SMALTI_INLINE T reduce_block(Block block, T value, Combine combine, source_line 
   const int warp_number = block.rank() / arch::warp_size;
   const int lane = block.rank() % arch::warp_size;
   const int present = lanes_present(block);
-  SMALTI_UNROLL
+  SMALTI_DETAIL_UNROLL
   for (int distance = 1; distance < arch::warp_size; distance *= 2) {
     const bool has_partner = lane + distance < present;
     const T other = arch::shuffle(arch::lane_mask(0, present), value, has_partner ? lane + distance : lane, where);

@@ -95,7 +95,7 @@ class grid_crew {
       if constexpr (is_lone<Grid>) {
         if (next == low) next += body(stretch, true);
       } else {
-        SMALTI_NO_UNROLL
+        SMALTI_DETAIL_NO_UNROLL
         while (anywhere(next <= high)) {
           const bool is_open = width == arch::warp_size || next <= high;
           const int taken = body(step{next, low, high}, is_open);

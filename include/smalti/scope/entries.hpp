@@ -79,7 +79,7 @@ SMALTI_INLINE auto fetch_entries(Cursor at, Input X) {
 
 template <int Depth, class Cursor, class Visit, class... Fetched>
 SMALTI_INLINE void visit_fetched(Cursor& at, Visit& visit, const Fetched&... fetched) {
-  SMALTI_UNROLL
+  SMALTI_DETAIL_UNROLL
   for (int d = 0; d < Depth; ++d) {
     if (at.is_stored()) visit(own_entry{{0, at.row()}, {0, at.col()}, true}, fetched.values[d]...);
     at.advance();
@@ -97,10 +97,10 @@ SMALTI_INLINE void walk_views(Scope scope, Shape shape, Visit& visit, Inputs... 
   if constexpr (is_known && slots >= 1 && slots <= 64) {  // Unrolled in full, so that a local array can be registers
     constexpr int rounds = static_cast<int>(ceil_div(slots, deepest));
     constexpr int depth = ceil_div(static_cast<int>(slots), rounds);
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int r = 0; r < rounds; ++r) visit_fetched<depth>(at, visit, fetch_entries<depth>(at, inputs)...);
   } else {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     while (at.is_inside()) visit_fetched<deepest>(at, visit, fetch_entries<deepest>(at, inputs)...);
   }
 }

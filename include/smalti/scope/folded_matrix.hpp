@@ -96,7 +96,7 @@ class folded_matrix {
       constexpr int down = is_vector ? Grid::static_size : Grid::rows;
       if (wanted) share_out<down, Grid::static_size / down>(grid_.rank(), view_, 0, visit);
     } else {
-      SMALTI_NO_UNROLL
+      SMALTI_DETAIL_NO_UNROLL
       for (int owner = 0; owner < arch::warp_size; owner += Grid::static_size) {
         auto* const original = arch::shuffle(arch::full_mask, wanted ? view_.data() : nullptr, owner);
         const int distance = (owner - arch::lane() + grid_.rank()) / Grid::rows * relay_length;

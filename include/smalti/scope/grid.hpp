@@ -99,7 +99,7 @@ class grid : public scope_base {
   /// The sum over the caller's grid row.
   template <class T>
   SMALTI_INLINE T sum_across(T value) const {
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int distance = Rows; distance < min(int{static_size}, int{arch::warp_size}); distance *= 2) {
       value += arch::shuffle_xor(mask_, value, distance);
     }

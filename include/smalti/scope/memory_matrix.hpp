@@ -80,7 +80,7 @@ class memory_matrix {
     for (int j = where.cols.begin() + mine.col; j < where.cols.end(cols()); j += mine.across) {
       const int begin = (Form & form::lower) != 0 ? max(where.rows.begin(), j) : where.rows.begin();
       const int end = (Form & form::upper) != 0 ? min(where.rows.end(rows()), j + 1) : where.rows.end(rows());
-      SMALTI_NO_UNROLL
+      SMALTI_DETAIL_NO_UNROLL
       for (int i = begin + mine.row; i < end; i += mine.down) {
         view_.store(i, j, change(place{0, i}, place{0, j}, view_.load(i, j)));
       }

@@ -15,7 +15,7 @@ struct scanned {
 /// A scan among the Width lanes that `lane` numbers. Only the first `active` of them bring a value.
 template <int Width, class T, class Combine>
 SMALTI_INLINE scanned<T> scan_lanes(unsigned mask, int lane, int active, T value, Combine combine) {
-  SMALTI_UNROLL
+  SMALTI_DETAIL_UNROLL
   for (int distance = 1; distance < Width; distance *= 2) {
     const T earlier = arch::shuffle<Width>(mask, value, max(lane - distance, 0));
     if (lane >= distance && lane < active) value = combine(earlier, value);

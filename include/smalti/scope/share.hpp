@@ -64,7 +64,7 @@ struct dynamic_share {
 
   template <class Visit>
   SMALTI_INLINE void each(spot first, spot last, Visit visit) const {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int i = first.index() + seat; i <= last.index(); i += members) visit(spot{0, extent - 1, i});
   }
 

@@ -17,14 +17,14 @@ class squad {
     const int squads = scope_.size() / size();
     const int number = scope_.rank() / size();
     if (number >= squads) return;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int item = first + number; item < end; item += squads) work(item);
   }
 
   /// Calls visit(i) for this member's share of `first` to `end` - 1.
   template <class Visit>
   SMALTI_INLINE void for_each(int first, int end, Visit visit) const {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int i = first + scope_.rank() % size(); i < end; i += size()) visit(i);
   }
 

@@ -13,7 +13,7 @@ inline constexpr int longest_unrolled_sweep = 16;
 /// Calls body(k) for each index within the bounds of k.
 template <direction Direction, class Step, class Body>
 SMALTI_INLINE void sweep_within(Step k, Body& body) {
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int t = 0; t <= k.high - k.low; ++t) {
     k.index = Direction == direction::forward ? k.low + t : k.high - t;
     body(k);
@@ -38,7 +38,7 @@ template <direction Direction, int Count, int Width, int Slots, int Done = 0, cl
 SMALTI_INLINE void sweep_groups(Body body) {
   constexpr int groups = ceil_div(Count, Width);
   constexpr int end = min(Done + groups_in_a_loop(Slots), groups);
-  SMALTI_UNROLL
+  SMALTI_DETAIL_UNROLL
   for (int g = Done; g < end; ++g) {
     const int low = (Direction == direction::forward ? g : groups - 1 - g) * Width;
     const step_of_loop<Done> first{{low, low, min(low + Width, Count) - 1}};

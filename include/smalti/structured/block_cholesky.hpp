@@ -16,7 +16,7 @@ SMALTI_INLINE int descend(Team team, System system, [[maybe_unused]] Options... 
   int info = 0;
   auto L = take_block(team, system.diagonal(0));
   [[maybe_unused]] auto y = take_block(team, system.sides(0));
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int k = 0;; ++k) {
     if constexpr (Factors) {
       const int pivot = potrf(team, L, options...);
@@ -49,7 +49,7 @@ SMALTI_INLINE void ascend(Team team, System system) {
   const int last = system.blocks() - 1;
   auto U = take_block(team, transposed(system.diagonal(last)));
   auto x = take_block(team, system.sides(last));
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int k = last;; --k) {
     trsm(team, 1, upper(U), x);
     put_block(team, x, system.sides(k));

@@ -42,7 +42,7 @@ SMALTI_INLINE void along_row(Block B, int i, Visit visit) {
       if (j < B.cols()) visit(j, B.load(i, j));
     });
   } else {
-    SMALTI_UNROLL_BY(4)
+    SMALTI_DETAIL_UNROLL_BY(4)
     for (int j = 0; j < B.cols(); ++j) visit(j, B.load(i, j));
   }
 }

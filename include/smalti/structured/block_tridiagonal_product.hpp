@@ -36,7 +36,7 @@ SMALTI_INLINE int gemv(Scope scope, detail::scalar_for<Y> alpha,
     if (!detail::is_well_formed(A)) return -2;
     if (x.rows() != A.rows()) return -3;
     if (y.rows() != A.rows()) return -5;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (index_t row = scope.rank(); row < A.rows(); row += scope.size()) {
       detail::multiply_one_row(static_cast<int>(row), alpha, A, x, beta, y);
     }

@@ -2,14 +2,20 @@
 #pragma once
 
 #include <smalti/structured/box_solver.hpp>
+#include <smalti/structured/require.hpp>
 
 namespace smalti {
+
+/// The elements of workspace for n variables.
+SMALTI_INLINE constexpr index_t box_qp_workspace(int n) { return n * (index_t{n} + 3); }
+
 namespace detail {
 
-/// The columns of the workspace that follow its n x n part.
-inline constexpr int box_qp_vectors = 3;
-
-SMALTI_INLINE constexpr int box_qp_columns(int n) { return n < 0 ? n : as_extent(index_t{n} + box_qp_vectors); }
+/// The workspace as the solver sees it: an n x n matrix, and then three vectors.
+template <int N, class T>
+SMALTI_INLINE auto box_qp_room(T* work, int n) {
+  return matrix_view<T, N, (N == dynamic ? N : N + 3), 1, N>(work, n, n + 3, 1, n);
+}
 
 template <class Scope, class Hessian, class... Others>
 SMALTI_INLINE convergence solve_box_qp(Scope scope, stopping stop, Hessian H, Others... others) {
@@ -41,19 +47,15 @@ SMALTI_INLINE convergence solve_box_qp(Scope scope, stopping stop, Hessian H, Ot
   SMALTI_DETAIL_REQUIRE_WRITABLE(box_qp, x)
 
 /// Minimises x^T H x / 2 + g^T x within lower <= x <= upper, for a positive definite H. Bounds may be infinite. It
-/// starts from x, and overwrites x and the n x (n + 3) `work`. The residual is the largest element of the projected
-/// gradient, and its scale that of g. With no `stop`, it goes on to the minimum itself. Its info is -4 also if a bound
-/// is NaN, or a lower one exceeds its upper.
+/// starts from x, and overwrites it and `work`, a vector of box_qp_workspace elements. The residual is the largest
+/// element of the projected gradient, and its scale that of g. With no `stop`, it goes on to the minimum itself. Its
+/// info is -4 also if a bound is NaN, or a lower one exceeds its upper.
 template <class Scope, class Hessian, class Linear, class Lower, class Upper, class X, class Work,
           detail::if_scope<Scope> = 0>
 SMALTI_INLINE convergence box_qp(Scope scope, Hessian&& H, Linear&& g, Lower&& lower, Upper&& upper, X&& x, Work&& work,
                                  stopping stop = {0}) {
   SMALTI_DETAIL_REQUIRE_BOX_QP(H, g, lower, upper, x)
-  SMALTI_DETAIL_REQUIRE_RESULT(box_qp, H, work)
-  SMALTI_DETAIL_REQUIRE_MATCH(box_qp, work, rows, H, rows)
-  SMALTI_DETAIL_REFUSE(box_qp, work,
-                       !detail::may_equal(detail::cols_for<Work>, detail::box_qp_columns(detail::rows_for<Hessian>)),
-                       "work must have three more columns than H. Pass sm::matrix<n, n + 3>(p).")
+  SMALTI_DETAIL_REQUIRE_PACKED_WORK(box_qp, H, work)
   {
     const int n = H.rows();
     if (n < 0 || H.cols() != n) return {-1};
@@ -61,10 +63,10 @@ SMALTI_INLINE convergence box_qp(Scope scope, Hessian&& H, Linear&& g, Lower&& l
     if (lower.rows() != n) return {-3};
     if (upper.rows() != n) return {-4};
     if (x.rows() != n) return {-5};
-    if (work.rows() != n || work.cols() != detail::box_qp_columns(n)) return {-6};
+    if (work.rows() < box_qp_workspace(n)) return {-6};
     if (!detail::is_valid(stop)) return {-7};
     return detail::solve_box_qp(scope, stop, detail::as_lower(H.view()), g.view(), lower.view(), upper.view(), x.view(),
-                                work.view());
+                                detail::box_qp_room<detail::rows_for<Hessian>>(work.data(), n));
   }
 }
 

@@ -33,7 +33,7 @@ class box_solver {
     standing landmark{-1, 0, false};  // Rounding errors could lead back to a minimum. Brent's method would notice.
     unsigned minima = 0;
     bool is_minimum = false;  // Over the variables that are not held
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int iterations = 0;; ++iterations) {
       const standing now = measure(is_minimum);
       const auto ending = [&](int info) { return convergence{info, iterations, now.residual}; };
@@ -171,7 +171,7 @@ class box_solver {
   /// The longest of a few fractions that costs less than to stop at the first bound, or else that of the bound.
   SMALTI_INLINE T search(route way) const {
     const T at_first_bound = way.slope * way.reach * (1 - way.reach / 2);
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (T fraction = 1; fraction > max(way.reach, T(1) / 32); fraction /= 2) {
       if (change_of_cost(fraction) < at_first_bound) return fraction;
     }

@@ -16,7 +16,7 @@ template <class T, class Team, class Matrix, class Preconditioner, class Vector>
 SMALTI_INLINE convergence take_conjugate_steps(Team& team, const Matrix& A, const Preconditioner& M, T goal,
                                                int max_iterations, Vector& d, Vector& r, Vector& p, Vector& q) {
   T last_rho(1);
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int iterations = 0;; ++iterations) {
     multiply(team, M, r, q);
     const auto [rho, squares] = team.total(plus{}, [&](own_row e) { return value_pair<T>{r[e] * q[e], r[e] * r[e]}; });

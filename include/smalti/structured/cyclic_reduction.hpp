@@ -83,13 +83,13 @@ SMALTI_INLINE int reduce_cyclically(Scope scope, Team team, Steps steps, Options
   const int mine = scope.rank() / Width;
   const auto each_row = [&](int gap, auto visit) SMALTI_INLINE_LAMBDA {
     const int rows = mine < teams ? (steps.blocks() / gap - 1) / 2 + 1 : 0;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int r = mine; r < rows; r += teams) visit(2 * r * gap + gap - 1);
   };
   constexpr index_t none = index_t{1} << 62;
   index_t failure = none;  // The gap, and below it the row
   int gap = 1;
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (;; gap *= 2) {
     each_row(gap, [&](int k) SMALTI_INLINE_LAMBDA {
       const int pivot = steps.eliminate(team, k, gap, options...);
@@ -102,7 +102,7 @@ SMALTI_INLINE int reduce_cyclically(Scope scope, Team team, Steps steps, Options
     });
     scope.sync();
   }
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (; gap > 0; gap /= 2) {
     each_row(gap, [&](int k) SMALTI_INLINE_LAMBDA { steps.substitute(team, k, gap); });
     scope.sync();
@@ -143,7 +143,7 @@ SMALTI_INLINE int solve_cyclically(Scope scope, Matrix A, Sides B, T* work, Opti
 #define SMALTI_DETAIL_REQUIRE_CYCLIC_REDUCTION(A, B, work, Options)   \
   SMALTI_DETAIL_REQUIRE_BLOCK_TRIDIAGONAL_OUTPUT(cyclic_reduction, A) \
   SMALTI_DETAIL_REQUIRE_BLOCK_SIDES(cyclic_reduction, A, B)           \
-  SMALTI_DETAIL_REQUIRE_BLOCK_WORK(cyclic_reduction, A, work)         \
+  SMALTI_DETAIL_REQUIRE_PACKED_WORK(cyclic_reduction, A, work)        \
   SMALTI_DETAIL_REQUIRE_ADJUSTMENTS(cyclic_reduction, Options)
 
 /// Solves A X = B for a positive definite A in log2(blocks) + 1 levels, and overwrites B with X. It takes the options

@@ -69,7 +69,7 @@ struct row_step {
 template <int Length, class Scope, class Below, class Diagonal, class Above, class Sides>
 SMALTI_INLINE void eliminate_tridiagonal(Scope scope, Below dl, Diagonal d, Above du, Sides B) {
   using T = typename Sides::scalar;
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int left = d.rows() - 1; left > 0; left -= Length - 1) {
     const int first = d.rows() - 1 - left;
     diagonal_windows<Length, Below, Diagonal, Above> A(dl, d, du, first);
@@ -91,7 +91,7 @@ SMALTI_INLINE void eliminate_tridiagonal(Scope scope, Below dl, Diagonal d, Abov
       A.d.store();
       A.du.store();
     }
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int j = scope.rank(); j < B.cols(); j += scope.size()) {
       row_window<Length, Sides> b(B, first, j);
       b.arrive();
@@ -107,7 +107,7 @@ template <int Length, class Scope, class Below, class Diagonal, class Above, cla
 SMALTI_INLINE int substitute_tridiagonal(Scope scope, Below dl, Diagonal d, Above du, Sides B) {
   using T = typename Sides::scalar;
   int info = 0;
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int unsolved = d.rows(); unsolved > 0;) {
     const int first = max(unsolved - (unsolved == d.rows() ? Length : Length - 2), 0);
     diagonal_windows<Length, Below, Diagonal, Above> U(dl, d, du, first);
@@ -115,7 +115,7 @@ SMALTI_INLINE int substitute_tridiagonal(Scope scope, Below dl, Diagonal d, Abov
       const T size = arch::abs(U.d[Length - 1 - t]);
       if (!(size > 0 && size <= scalar_traits<T>::largest)) info = first + Length - t;
     });
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int j = scope.rank(); j < B.cols(); j += scope.size()) {
       row_window<Length, Sides> x(B, first, j);
       x.arrive();

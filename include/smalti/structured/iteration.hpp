@@ -1,4 +1,4 @@
-// When an iterative solver stops, and what it reports.
+// What an iterative solver is told, and what it reports.
 #pragma once
 
 #include <smalti/core/config.hpp>
@@ -15,14 +15,18 @@ struct stopping {
 
 /// How a solve ended. From the host there is one for each item, in device memory.
 struct convergence {
-  static constexpr int out_of_iterations = 1;
-  static constexpr int not_positive_definite = 2;
-  static constexpr int not_finite = 3;
+  static constexpr int not_finite = 1;  // The first two are also the info of syev and gesvd.
+  static constexpr int out_of_iterations = 2;
+  static constexpr int not_positive_definite = 3;
 
   int info = 0;  // 0 if it converged, one of the above, or -i if argument i is invalid
   int iterations = 0;
   double residual = 0;
 };
+
+/// The identity, as the M of pcg.
+struct no_preconditioner_t {};
+inline constexpr no_preconditioner_t no_preconditioner{};
 
 namespace detail {
 

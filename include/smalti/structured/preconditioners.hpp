@@ -59,7 +59,7 @@ template <int Size, class Scope, class Work>
 SMALTI_INLINE void share_blocks(Scope scope, int count, Work work) {
   const auto deal = [&](auto crew, int first, int crews, auto held) SMALTI_INLINE_LAMBDA {
     if (first >= crews) return;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int k = first; k < count; k += crews) work(crew, k, held);
   };
   [[maybe_unused]] const auto as_given = [](auto B) { return B; };

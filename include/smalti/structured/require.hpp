@@ -1,4 +1,4 @@
-// The compile-time checks of tensors. After these, those of blas/require.hpp apply to the slices.
+// The compile-time checks of tensors and workspaces. After these, those of blas/require.hpp apply to a tensor's slices.
 #pragma once
 
 #include <smalti/blas/require.hpp>
@@ -20,3 +20,9 @@ inline constexpr int depth_for = tensor_for<T>::static_depth;
   SMALTI_DETAIL_REFUSE(routine, X, (!detail::takes_tensor<Scope, decltype(X)>),                                \
                        #X " must be a tensor, or from the host a batch of them. Use sm::stack or sm::tensor.") \
   SMALTI_DETAIL_REFUSE(routine, X, !detail::holds_real<decltype(X)>, #X " must hold float or double. Convert it.")
+
+#define SMALTI_DETAIL_REQUIRE_PACKED_WORK(routine, A, work)                                                       \
+  SMALTI_DETAIL_REQUIRE_RESULT(routine, A, work)                                                                  \
+  SMALTI_DETAIL_REFUSE(routine, work,                                                                             \
+                       detail::cols_for<decltype(work)> != 1 || SMALTI_DETAIL_VIEW(work)::static_row_stride != 1, \
+                       "work must be a vector with no increment. Use sm::vector(p, sm::" #routine "_workspace(...)).")

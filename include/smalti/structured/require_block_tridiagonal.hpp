@@ -55,9 +55,3 @@ inline constexpr int order_for =
 #define SMALTI_DETAIL_REQUIRE_BLOCK_SIDES(routine, A, B) \
   SMALTI_DETAIL_REQUIRE_STACKED(routine, A, B)           \
   SMALTI_DETAIL_REQUIRE_WRITABLE(routine, B)
-
-#define SMALTI_DETAIL_REQUIRE_BLOCK_WORK(routine, A, work)                                                      \
-  SMALTI_DETAIL_REQUIRE_RESULT(routine, A, work)                                                                \
-  SMALTI_DETAIL_REFUSE(                                                                                         \
-      routine, work, detail::cols_for<decltype(work)> != 1 || SMALTI_DETAIL_VIEW(work)::static_row_stride != 1, \
-      "work must be a vector with no increment. Use sm::vector(p, sm::" #routine "_workspace(size, blocks)).")

@@ -53,7 +53,7 @@ SMALTI_INLINE int sweep_backward(Team s, Room room, States A, Inputs B, StateCos
   if (const int last = A.depth() - 1; last >= 0) {
     auto next_A = room.fetch(A[last]);
     auto next_B = room.fetch(B[last]);
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int k = last; k >= 0 && anywhere(s, info == 0); --k) {
       // The next knot's dynamics travel while this one is worked on.
       const auto Ak = next_A;

@@ -2,15 +2,10 @@
 #pragma once
 
 #include <smalti/structured/block_rows.hpp>
+#include <smalti/structured/iteration.hpp>
 #include <smalti/structured/row_team.hpp>
 
-namespace smalti {
-
-/// The identity, as the M of pcg.
-struct no_preconditioner_t {};
-inline constexpr no_preconditioner_t no_preconditioner{};
-
-namespace detail {
+namespace smalti::detail {
 
 /// A member's rows of a matrix with Bandwidth blocks on each side of the diagonal, as packets of 16 bytes.
 template <class T, class Layout, int Bandwidth>
@@ -100,5 +95,4 @@ SMALTI_INLINE void multiply(Team& team, const no_preconditioner_t& /*identity*/,
   team.each([&](own_row e) SMALTI_INLINE_LAMBDA { y[e] = x[e]; });
 }
 
-}  // namespace detail
-}  // namespace smalti
+}  // namespace smalti::detail

@@ -143,7 +143,7 @@ class row_team {
         visit(own_row{block, row, block * pitch() + row, slot});
       });
     } else {
-      SMALTI_NO_UNROLL
+      SMALTI_DETAIL_NO_UNROLL
       for (int index = stretch_.rank(); index < stretch_.count * pitch(); index += stretch_.size()) {
         visit(own_row{index / pitch(), index % pitch(), index, 0});
       }

@@ -22,7 +22,7 @@ struct plan {
   int shared_bytes;   // Dynamic shared memory for each block
   int measured_size;  // The size of the table's row that chose the plan, or 0 if a built-in rule did
 
-  constexpr bool is_vendor() const { return scope == scope_kind::nvidia_block; }
+  constexpr bool uses_vendor() const { return scope == scope_kind::nvidia_block; }
 };
 
 namespace detail {

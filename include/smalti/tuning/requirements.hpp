@@ -66,6 +66,8 @@ SMALTI_INLINE constexpr int threads_for(index_t elements) {
 template <class T, class Scope, detail::if_scope<Scope> = 0>
 SMALTI_INLINE constexpr requirements requirements_of(operation op, Scope /*scope*/, int rows, int cols = 0,
                                                      int sides = 0) {
+  static_assert(!detail::is_vendor_scope<Scope>,
+                "smalti::requirements_of: a vendor scope needs a scratch from you. Ask sm::nvidia::requirements_of.");
   const problem p = problem_of<T>(op, rows, cols, sides);
   const bool is_static = detail::is_static(p);
   const detail::placement where = is_static ? detail::place_operation<Scope>(p) : detail::placement{};

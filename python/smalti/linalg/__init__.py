@@ -9,6 +9,25 @@ int32 `info` for each item instead, 0 for success, and never waits. Neither do t
 """
 
 from smalti._errors import LinAlgError
+from smalti._results import (
+    CholeskyExResult,
+    EighExResult,
+    EighResult,
+    EigvalshExResult,
+    InvExResult,
+    LstsqExResult,
+    LstsqResult,
+    LUExResult,
+    LUResult,
+    PolarExResult,
+    PolarResult,
+    QRResult,
+    SingularValuesExResult,
+    SlogdetResult,
+    SolveExResult,
+    SVDExResult,
+    SVDResult,
+)
 from smalti.linalg._factors import cholesky, cholesky_ex, det, lu_factor, lu_factor_ex, qr, slogdet
 from smalti.linalg._solves import (
     cho_solve,
@@ -27,7 +46,24 @@ from smalti.linalg._solves import (
 from smalti.linalg._spectral import eigh, eigh_ex, eigvalsh, eigvalsh_ex, polar, polar_ex, svd, svd_ex
 
 __all__ = [
+    "CholeskyExResult",
+    "EighExResult",
+    "EighResult",
+    "EigvalshExResult",
+    "InvExResult",
+    "LUExResult",
+    "LUResult",
     "LinAlgError",
+    "LstsqExResult",
+    "LstsqResult",
+    "PolarExResult",
+    "PolarResult",
+    "QRResult",
+    "SVDExResult",
+    "SVDResult",
+    "SingularValuesExResult",
+    "SlogdetResult",
+    "SolveExResult",
     "cho_solve",
     "cholesky",
     "cholesky_ex",

@@ -11,7 +11,7 @@ from smalti._operations import OPERATIONS, as_matrices
 from smalti.torch._operators import TransformedOperator
 
 
-def call(name: str, arrays: tuple[Any, ...], flags: int, rcond: float, check: bool) -> tuple[Any, ...]:
+def _call(name: str, arrays: tuple[Any, ...], flags: int, rcond: float, check: bool) -> tuple[Any, ...]:
     """smalti.linalg's way in, with the arguments and results of `_core.call`."""
     inputs = OPERATIONS[name].inputs
     for argument, array in zip(inputs, arrays, strict=True):

@@ -27,18 +27,20 @@ void xerbla_(const char* name, const int* number, std::size_t length) {
   }
 }
 
-SMALTI_API void xerbla_array_(const char* name, const int* length, const int* number) {
+SMALTI_DETAIL_API void xerbla_array_(const char* name, const int* length, const int* number) {
   char padded[smalti::blas::longest_name];
   for (int at = 0; at < static_cast<int>(sizeof(padded)); ++at) padded[at] = at < *length ? name[at] : ' ';
   xerbla_(padded, number, sizeof(padded));
 }
 
-SMALTI_API int lsame_(const char* a, const char* b) { return smalti::blas::capital(*a) == smalti::blas::capital(*b); }
+SMALTI_DETAIL_API int lsame_(const char* a, const char* b) {
+  return smalti::blas::capital(*a) == smalti::blas::capital(*b);
+}
 
-SMALTI_API float scabs1_(const float* z) { return std::abs(z[0]) + std::abs(z[1]); }
+SMALTI_DETAIL_API float scabs1_(const float* z) { return std::abs(z[0]) + std::abs(z[1]); }
 
-SMALTI_API double dcabs1_(const double* z) { return std::abs(z[0]) + std::abs(z[1]); }
+SMALTI_DETAIL_API double dcabs1_(const double* z) { return std::abs(z[0]) + std::abs(z[1]); }
 
-SMALTI_API void scabs1sub_(const float* z, float* result) { *result = scabs1_(z); }
+SMALTI_DETAIL_API void scabs1sub_(const float* z, float* result) { *result = scabs1_(z); }
 
-SMALTI_API void dcabs1sub_(const double* z, double* result) { *result = dcabs1_(z); }
+SMALTI_DETAIL_API void dcabs1sub_(const double* z, double* result) { *result = dcabs1_(z); }

@@ -54,20 +54,20 @@ Result enter(const char* symbol, Own (*routine_table::*row)(const call&, Paramet
 }  // namespace
 
 #define SMALTI_PARAMETER(unused, number) void* a##number
-#define SMALTI_DEFINE(name, symbol, count, ...)                                                  \
-  SMALTI_API signature<decltype(name)>::result symbol(SMALTI_LIST_##count(SMALTI_PARAMETER, )) { \
-    return enter<signature<decltype(name)>::result>(#symbol, &routine_table::name,               \
-                                                    SMALTI_LIST_##count(SMALTI_ARGUMENT, ));     \
+#define SMALTI_DEFINE(name, symbol, count, ...)                                                         \
+  SMALTI_DETAIL_API signature<decltype(name)>::result symbol(SMALTI_LIST_##count(SMALTI_PARAMETER, )) { \
+    return enter<signature<decltype(name)>::result>(#symbol, &routine_table::name,                      \
+                                                    SMALTI_LIST_##count(SMALTI_ARGUMENT, ));            \
   }
 #define SMALTI_SKIP(...)
 
 SMALTI_ENTRIES(SMALTI_DEFINE, SMALTI_SKIP)
 
 // The reference has each function as a subroutine too, for CBLAS. Its result is a last argument.
-#define SMALTI_SUBROUTINE(symbol, function, count)                                \
-  SMALTI_API void symbol(SMALTI_LIST_##count(SMALTI_PARAMETER, ), void* result) { \
-    const auto value = function(SMALTI_LIST_##count(SMALTI_ARGUMENT, ));          \
-    std::memcpy(result, &value, sizeof(value));                                   \
+#define SMALTI_SUBROUTINE(symbol, function, count)                                       \
+  SMALTI_DETAIL_API void symbol(SMALTI_LIST_##count(SMALTI_PARAMETER, ), void* result) { \
+    const auto value = function(SMALTI_LIST_##count(SMALTI_ARGUMENT, ));                 \
+    std::memcpy(result, &value, sizeof(value));                                          \
   }
 
 SMALTI_SUBROUTINE(sdotsub_, sdot_, 5)

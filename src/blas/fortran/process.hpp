@@ -6,7 +6,7 @@
 #include "../backend.hpp"
 
 /// A program may define its own. The last argument is the length of the name, as gfortran passes it.
-SMALTI_API void xerbla_(const char* name, const int* number, std::size_t length);
+SMALTI_DETAIL_API void xerbla_(const char* name, const int* number, std::size_t length);
 
 namespace smalti::blas {
 

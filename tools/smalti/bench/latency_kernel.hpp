@@ -102,7 +102,7 @@ struct latency_kernel {
   SMALTI_HOST_DEVICE void operator()() const {
     const smalti::block<Threads> block{};
     timing last{};
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int call = 0; call < 3; ++call) {
       Call::operands::copy(block, arguments, /*is_inward=*/true);
       block.sync();  // A warp can read the clock while it waits at a barrier. So the one in the call must not wait.

@@ -138,7 +138,7 @@ inline verdict judge(const cell& where, const outcomes& all, const table& known,
   const outcome* const vendor = find_timed(all, {role::vendor});
   if (vendor == nullptr) return native;
   const bool takes_vendor =
-      lib::advise_from(known.view(), where.problem(), count, smalti::libraries::with_nvidia).is_vendor();
+      lib::advise_from(known.view(), where.problem(), count, smalti::libraries::with_nvidia).uses_vendor();
   const bool vendor_is_best = vendor->timings[regime].ns < best.timings[regime].ns;
   const verdict any = compare(takes_vendor ? vendor->who : plan, vendor_is_best ? *vendor : best);
   return any.ratio > native.ratio ? any : native;

@@ -37,7 +37,7 @@ struct held {
   SMALTI_INLINE static void for_each_piece(void* shared, void* global, Copy copy) {
     const sm::block<> block{};
     Element* const item = static_cast<Element*>(global) + sm::index_t{sm::block_index().x} * Count;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int i = block.rank() * piece; Wanted && i < Count; i += block.size() * piece) {
       copy(static_cast<Element*>(shared) + i, item + i);
     }

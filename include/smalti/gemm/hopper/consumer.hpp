@@ -27,9 +27,10 @@ struct warp_sums {
 template <class Shape>
 class consumer {
  public:
-  SMALTI_DEVICE_INLINE consumer(const ring<Shape>& stages, int warp) : stages_(stages), warp_(warp) {}
+  SMALTI_DETAIL_DEVICE_INLINE consumer(const ring<Shape>& stages, int warp) : stages_(stages), warp_(warp) {}
 
-  SMALTI_DEVICE_INLINE warp_sums<Shape> multiply(const boxed_factor& A, const boxed_factor& B, const piece& where) {
+  SMALTI_DETAIL_DEVICE_INLINE warp_sums<Shape> multiply(const boxed_factor& A, const boxed_factor& B,
+                                                        const piece& where) {
     const int steps = Shape::steps_of(where);
     word words[word_count];
     if constexpr (Shape::promotes_sums) {
@@ -43,7 +44,7 @@ class consumer {
     }
     warp_sums<Shape> sums;
     sums.warp = warp_;
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int r = 0; r < 2 * sums.row_blocks; ++r) {
       memcpy(&sums.runs[r / 2][r % 2], words + r * sizeof(typename Shape::sum) / 2, 2 * sizeof(typename Shape::sum));
     }
@@ -56,12 +57,12 @@ class consumer {
 
   /// Starts the product of the current stage, for the rows from `first_row` on.
   template <bool AKMajor, bool BKMajor, int Words>
-  SMALTI_DEVICE_INLINE void start_stage(word (&words)[Words], int first_row, bool adds) const {
+  SMALTI_DETAIL_DEVICE_INLINE void start_stage(word (&words)[Words], int first_row, bool adds) const {
     const int first_col = warp_ / 4 * arch::wgmma_rows;
     const arch::wgmma_operand<AKMajor> a{stages_.address() + first_row * arch::line_bytes};
     const arch::wgmma_operand<BKMajor> b{stages_.address() + Shape::a_bytes + first_col * arch::line_bytes};
     arch::begin_wgmmas();
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int n = 0; n < arch::line_bytes / arch::wgmma_depth_bytes; ++n) {
       arch::wgmma<typename Shape::b_kind, typename Shape::a_kind, typename Shape::sum>(words, b, a, n, adds || n > 0);
     }
@@ -70,10 +71,10 @@ class consumer {
 
   /// Each stage starts before the last one ends, so the tensor cores never rest.
   template <bool AKMajor, bool BKMajor>
-  SMALTI_DEVICE_INLINE void sum(word (&words)[word_count], int steps) {
+  SMALTI_DETAIL_DEVICE_INLINE void sum(word (&words)[word_count], int steps) {
     int previous = 0;
     int step = 0;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     do {
       stages_.wait_until_full();
       start_stage<AKMajor, BKMajor>(words, 0, step > 0);
@@ -88,15 +89,15 @@ class consumer {
 
   /// There are registers for the fresh sums of only 128 rows at a time. While one warpgroup adds them up, the other has
   /// the tensor cores.
-  SMALTI_DEVICE_INLINE void sum_with_promotion(word (&words)[word_count], int steps) {
+  SMALTI_DETAIL_DEVICE_INLINE void sum_with_promotion(word (&words)[word_count], int steps) {
     constexpr int part_rows = min(Shape::rows, 128);
     constexpr int parts = Shape::rows / part_rows;
     word fresh[word_count / parts];
     repeat<word_count>([&](int w) { words[w] = 0; });
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int step = 0; step < steps; ++step, stages_.advance()) {
       stages_.wait_until_full();
-      SMALTI_UNROLL
+      SMALTI_DETAIL_UNROLL
       for (int part = 0; part < parts; ++part) {
         start_stage<true, true>(fresh, part * part_rows, false);
         arch::wait_for_sums(fresh);

@@ -15,7 +15,7 @@ struct kernel {
   task<boxed_factor, boxed_factor, Epilogue> job;
   boxed_output C;
 
-  SMALTI_DEVICE_INLINE void operator()() const {
+  SMALTI_DETAIL_DEVICE_INLINE void operator()() const {
     auto* memory = shared_memory<unsigned char>();
     memory += (0U - arch::to_shared_address(memory)) % arch::swizzle_bytes;
     const ring<Shape> stages(arch::uniform(arch::to_shared_address(memory)), cluster_blocks());
@@ -36,11 +36,11 @@ struct kernel {
   /// Three warpgroups start with 168 registers a thread, which is too few for the consumers and wasted on the rest.
   static constexpr bool moves_registers = Shape::threads == 3 * arch::warpgroup_size;
 
-  SMALTI_DEVICE_INLINE int cluster_blocks() const { return job.work.cluster_rows * job.work.cluster_cols; }
-  SMALTI_DEVICE_INLINE int rank_in_cluster() const { return block_index().x & (cluster_blocks() - 1); }
+  SMALTI_DETAIL_DEVICE_INLINE int cluster_blocks() const { return job.work.cluster_rows * job.work.cluster_cols; }
+  SMALTI_DETAIL_DEVICE_INLINE int rank_in_cluster() const { return block_index().x & (cluster_blocks() - 1); }
 
   /// All of this overlaps the end of the previous kernel.
-  SMALTI_DEVICE_INLINE void set_up(const ring<Shape>& stages, int warp) const {
+  SMALTI_DETAIL_DEVICE_INLINE void set_up(const ring<Shape>& stages, int warp) const {
     if (warp == 0 && arch::is_elected()) stages.initialize();
     if (warp == 1 && arch::is_elected()) {
       arch::prefetch(job.A.map);
@@ -52,7 +52,7 @@ struct kernel {
   }
 
   template <class Function>
-  SMALTI_DEVICE_INLINE void for_each_piece(Function f) const {
+  SMALTI_DETAIL_DEVICE_INLINE void for_each_piece(Function f) const {
     const int shift = cluster_blocks() - 1;
     const int down = job.work.cluster_rows > 1 ? rank_in_cluster() : 0;
     unsigned number = block_index().x >> shift;
@@ -67,15 +67,15 @@ struct kernel {
   }
 
   template <int Lines, int Offset>
-  SMALTI_DEVICE_INLINE void run_producer(const ring<Shape>& stages, const boxed_factor& factor,
-                                         int piece::*first) const {
+  SMALTI_DETAIL_DEVICE_INLINE void run_producer(const ring<Shape>& stages, const boxed_factor& factor,
+                                                int piece::*first) const {
     if (!arch::is_elected()) return;
     producer<Shape, Lines, Offset> self(stages, factor, rank_in_cluster());
     for_each_piece([&](const piece& where) SMALTI_INLINE_LAMBDA { self.load(where, where.*first); });
     self.drain();
   }
 
-  SMALTI_DEVICE_INLINE void run_consumer(const ring<Shape>& stages, unsigned char* memory, int warp) const {
+  SMALTI_DETAIL_DEVICE_INLINE void run_consumer(const ring<Shape>& stages, unsigned char* memory, int warp) const {
     consumer<Shape> self(stages, warp);
     output_boxes<Shape> boxes(memory, warp);
     for_each_piece([&](const piece& where) SMALTI_INLINE_LAMBDA {

@@ -17,7 +17,7 @@ inline constexpr bool fills_boxes = Shape::rows % box_rows<Output> == 0 && sizeo
 
 /// Starts fetching a warp's part of the old C, so that the epilogue finds it in the L2 cache.
 template <class Shape, class Output>
-SMALTI_DEVICE_INLINE void prefetch_output(const arch::tensor_map& C, const piece& where, int warp) {
+SMALTI_DETAIL_DEVICE_INLINE void prefetch_output(const arch::tensor_map& C, const piece& where, int warp) {
   if (!arch::is_elected()) return;
   repeat<Shape::rows / box_rows<Output>>([&](int box) {
     arch::prefetch_box(C, {where.row + box * box_rows<Output>, where.col + warp * Shape::warp_cols, where.item});
@@ -26,17 +26,17 @@ SMALTI_DEVICE_INLINE void prefetch_output(const arch::tensor_map& C, const piece
 
 /// Writes run_at(down, across) for each block of 8 x 8 in a box. The runs lie as those of warp_sums do.
 template <class T, class RunAt>
-SMALTI_DEVICE_INLINE void fill_box(unsigned char* box, RunAt run_at) {
+SMALTI_DETAIL_DEVICE_INLINE void fill_box(unsigned char* box, RunAt run_at) {
   const int lane = arch::lane();
   if constexpr (sizeof(T) == 2) {
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int down = 0; down < box_rows<T> / 8; down += 2) {
       unsigned words[4];
       repeat<4>([&](int w) { words[w] = arch::bit_cast<unsigned>(run_at(down + w / 2, w % 2)); });
       arch::store_matrices(arch::to_shared_address(box) + arch::swizzled(lane % 16, 16 * (down + lane / 16)), words);
     }
   } else {
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int r = 0; r < box_rows<T> / 4; ++r) {
       const int at = arch::swizzled(r % 2 * 8 + lane / 4, (r / 2 * 8 + lane % 4 * 2) * sizeof(T));
       arch::store_packet(reinterpret_cast<T*>(box + at), run_at(r / 2, r % 2));
@@ -58,7 +58,7 @@ struct strip {
 
   template <class Function>
   SMALTI_INLINE void for_each_run(Function f) {
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int r = 0; r < 4 * boxes; ++r) {
       f(first_row + r / 4 * box_rows<Sum> + arch::lane() % 8 * run_rows, first_col + line(r), runs[r]);
     }
@@ -70,16 +70,16 @@ class output_boxes {
   using sum = typename Shape::sum;
 
  public:
-  SMALTI_DEVICE_INLINE output_boxes(unsigned char* memory, int warp)
+  SMALTI_DETAIL_DEVICE_INLINE output_boxes(unsigned char* memory, int warp)
       : memory_(memory + Shape::out_boxes_offset + 2 * warp * Shape::out_box_bytes) {}
 
   /// The fast way, for outputs that depend only on the sums. The warp fills one box while the TMA reads the other, and
   /// the last ones are written while the next tile is summed.
   template <class Epilogue>
-  SMALTI_DEVICE_INLINE void send(const arch::tensor_map& C, const Epilogue& out, const piece& where,
-                                 const warp_sums<Shape>& sums) {
+  SMALTI_DETAIL_DEVICE_INLINE void send(const arch::tensor_map& C, const Epilogue& out, const piece& where,
+                                        const warp_sums<Shape>& sums) {
     using output = typename Epilogue::output;
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int first = 0; first < Shape::rows; first += box_rows<output>) {
       if (!reaches(where, first, sums)) return;
       if (arch::is_elected()) arch::wait_for_stored_boxes<1>();
@@ -96,17 +96,17 @@ class output_boxes {
   }
 
   /// The block must outlive the TMA's reads.
-  SMALTI_DEVICE_INLINE void drain() const {
+  SMALTI_DETAIL_DEVICE_INLINE void drain() const {
     if (arch::is_elected()) arch::wait_for_stored_boxes<0>();
   }
 
   /// The general way: calls f(strip, its number in the tile) for each strip that reaches into C. The loop is not
   /// unrolled, since a whole epilogue for each of 128 sums would overflow the instruction cache.
   template <class Function>
-  SMALTI_DEVICE_INLINE void for_each_strip(const piece& where, warp_sums<Shape> sums, Function f) const {
+  SMALTI_DETAIL_DEVICE_INLINE void for_each_strip(const piece& where, warp_sums<Shape> sums, Function f) const {
     constexpr int strips = Shape::rows / strip<sum>::rows;
     static_assert(Shape::rows % strip<sum>::rows == 0 && Shape::consumer_warps * strips <= counters_per_tile);
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int number = 0; number < strips && reaches(where, number * strip<sum>::rows, sums); ++number) {
       arch::warp_barrier(arch::full_mask);
       take_strip(sums);
@@ -117,14 +117,14 @@ class output_boxes {
   }
 
  private:
-  SMALTI_DEVICE_INLINE unsigned char* box(int number) const { return memory_ + number * Shape::out_box_bytes; }
+  SMALTI_DETAIL_DEVICE_INLINE unsigned char* box(int number) const { return memory_ + number * Shape::out_box_bytes; }
 
-  SMALTI_DEVICE_INLINE static bool reaches(const piece& where, int row, const warp_sums<Shape>& sums) {
+  SMALTI_DETAIL_DEVICE_INLINE static bool reaches(const piece& where, int row, const warp_sums<Shape>& sums) {
     return row < where.size.m - where.row && sums.first_col() < where.size.n - where.col;
   }
 
   /// Moves the first strip to the boxes, and the others up by one: registers cannot be chosen at run time.
-  SMALTI_DEVICE_INLINE void take_strip(warp_sums<Shape>& sums) const {
+  SMALTI_DETAIL_DEVICE_INLINE void take_strip(warp_sums<Shape>& sums) const {
     constexpr int taken = strip<sum>::rows / 8;
     repeat<strip<sum>::boxes>([&](int b) SMALTI_INLINE_LAMBDA {
       fill_box<sum>(box(b), [&](int down, int across) { return sums.runs[b * box_rows<sum> / 8 + down][across]; });
@@ -133,7 +133,7 @@ class output_boxes {
         [&](int r) { sums.runs[r / 2][r % 2] = sums.runs[r / 2 + taken][r % 2]; });
   }
 
-  SMALTI_DEVICE_INLINE strip<sum> read_strip(int first_row, int first_col) const {
+  SMALTI_DETAIL_DEVICE_INLINE strip<sum> read_strip(int first_row, int first_col) const {
     strip<sum> dealt{{}, first_row, first_col};
     repeat<4 * strip<sum>::boxes>([&](int r) {
       const unsigned char* const from = box(r / 4) + arch::swizzled(dealt.line(r), arch::lane() % 8 * 16);

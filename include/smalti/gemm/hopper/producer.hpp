@@ -12,28 +12,28 @@ namespace smalti::detail::matmul::hopper {
 template <class Shape, int Lines, int Offset>
 class producer {
  public:
-  SMALTI_DEVICE_INLINE producer(const ring<Shape>& stages, const boxed_factor& factor, int rank_in_cluster)
+  SMALTI_DETAIL_DEVICE_INLINE producer(const ring<Shape>& stages, const boxed_factor& factor, int rank_in_cluster)
       : stages_(stages), factor_(factor), first_line_(factor.is_shared ? rank_in_cluster * Lines / 2 : 0) {}
 
   /// Loads each step of k of a piece, whose tile starts at row or column `first`.
-  SMALTI_DEVICE_INLINE void load(const piece& where, int first) {
+  SMALTI_DETAIL_DEVICE_INLINE void load(const piece& where, int first) {
     if constexpr (Lines % (2 * arch::slab_lines) == 0) {
       if (factor_.is_shared) return load_share<true>(where, first + first_line_);
     }
     load_share<false>(where, first);
   }
 
-  SMALTI_DEVICE_INLINE void drain() { stages_.drain(); }
+  SMALTI_DETAIL_DEVICE_INLINE void drain() { stages_.drain(); }
 
  private:
   /// A K-major share is one box. An MN-major one has a box for each slab.
   template <bool Shared>
-  SMALTI_DEVICE_INLINE void load_share(const piece& where, int first) {
+  SMALTI_DETAIL_DEVICE_INLINE void load_share(const piece& where, int first) {
     constexpr int slabs = Shape::reads_mn_major ? Lines / (Shared ? 2 : 1) / arch::slab_lines : 1;
     const bool is_k_major = !Shape::reads_mn_major || factor_.is_k_major;
     const int item = where.item * factor_.item_step;
     int k = where.first_k / Shape::depth * Shape::line_elements;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int steps = Shape::steps_of(where); steps > 0; --steps, k += Shape::line_elements, stages_.advance()) {
       const arch::mbarrier full = stages_.acquire(factor_.stage_bytes);
       const auto load_box = [&](int line, arch::box_corner from) {

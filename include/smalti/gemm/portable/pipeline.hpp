@@ -11,7 +11,7 @@ namespace smalti::detail {
 template <int Stages, class Turn>
 SMALTI_INLINE void stream_slices(int first, int last, Turn turn) {
   static_assert(Stages >= 2);
-  SMALTI_NO_UNROLL
+  SMALTI_DETAIL_NO_UNROLL
   for (int s = first; s < last; ++s) {
     if (s >= 0) {
       arch::wait_for_copies<Stages - 2>();

@@ -40,7 +40,7 @@ class tile_sums {
   SMALTI_INLINE void for_each_run(Function f) const {
     const auto rank = static_cast<unsigned>(thread_index().x) % Threads;
     const int i = rank % threads_down * run;
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int first = 0; first < Cols; first += together * col_step) {
       const int j = first + static_cast<int>(rank / threads_down);
       arch::packet<Sum, run> sums[together];

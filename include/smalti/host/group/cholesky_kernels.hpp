@@ -74,7 +74,7 @@ struct padded_cholesky_kernel {
   SMALTI_INLINE void operator()() const {
     const unsigned rank = thread_index().x;
     const index_t end = part.end();
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (index_t at = part.begin() + index_t{block_index().x} * teams + rank / team_type::static_size;
          arch::ballot(arch::full_mask, at < end) != 0; at += index_t{grid_shape().x} * teams) {
       work(team_type(arch::full_mask, arch::opaque(rank), at < end), static_cast<int>(min(at, end - 1)));
@@ -104,7 +104,7 @@ struct padded_cholesky_kernel {
   /// Each column of the grid takes a column of B.
   template <class Factor>
   SMALTI_INLINE static void solve(team_type team, Factor& L, any_matrix<T> B) {
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (; team.anywhere(B.cols > 0); B = B.cols_in({Cols, B.cols})) {
       const padded_view<T, Size, Cols, form::general> sides{B};
       auto held = hold(team, sides);

@@ -50,7 +50,7 @@ struct small_product_kernel {
   SMALTI_INLINE void operator()() const {
     const unsigned rank = thread_index().x;
     const index_t end = part.end();
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (index_t at = part.begin() + index_t{block_index().x} * teams + rank / (Down * Across); at < end;
          at += index_t{grid_shape().x} * teams) {
       const product_item<T> item = part.items[at];
@@ -87,7 +87,7 @@ struct small_product_kernel {
     repeat<Cols>([&](int c) { in_b[c] = B.address(0, j + (c * Across < cols ? c * Across : 0)); });
 
     T sums[Cols][Rows] = {};
-    SMALTI_UNROLL_BY(2)
+    SMALTI_DETAIL_UNROLL_BY(2)
     for (int k = 0; k < item.k; ++k) {
       T a[Rows];
       repeat<Rows>([&](int r) { a[r] = next(A, in_a[r], A.col_stride); });

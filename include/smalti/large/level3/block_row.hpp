@@ -85,7 +85,7 @@ class block_row {
   /// Adds the current square times the sides of another warp, or subtracts that.
   template <bool Subtracts>
   SMALTI_INLINE void add_product(int warp, column& sum) const {
-    SMALTI_UNROLL_BY(unrolled)
+    SMALTI_DETAIL_UNROLL_BY(unrolled)
     for (int k = 0; k < n; ++k) add_column(k, 0, Subtracts ? -side(warp, k) : side(warp, k), sum);
   }
 

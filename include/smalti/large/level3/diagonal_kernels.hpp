@@ -57,7 +57,7 @@ struct solve_kernel {
     arch::warp_barrier(arch::full_mask);
     T x[rows_per_warp];
     repeat<rows_per_warp>([&](int i) { x[i] = work.alpha * row.side(row.number(), i); });
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int s = 0; s < block_shape().x / arch::warp_size; ++s) {
       if (s <= row.number()) row.take_square(s);
       if (s == row.number() && row.has_column()) {
@@ -86,7 +86,7 @@ struct multiply_kernel {
     row.load_sides();
     arch::block_barrier();
     T sum[rows_per_warp] = {};
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int s = 0; s <= row.number(); ++s) {
       row.take_square(s);
       if (s < row.number() && row.has_column()) row.template add_product<false>(s, sum);

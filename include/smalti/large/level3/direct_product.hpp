@@ -90,7 +90,7 @@ class direct_kernel {
     interval terms{0, p_.A.cols};
     if (p_.is_in_place) terms = p_.A.has(form::lower) ? interval{0, i + 1 - gap} : interval{i + gap, p_.A.cols};
     T total = gap != 0 && sharer() == 0 ? p_.B.load(i, j) : T(0);
-    SMALTI_NO_UNROLL
+    SMALTI_DETAIL_NO_UNROLL
     for (int first = terms.first + sharer(); first < terms.end; first += in_flight * sharers()) {
       T a[in_flight] = {};
       T b[in_flight] = {};

@@ -54,7 +54,7 @@ class lane_share {
 
   SMALTI_INLINE void store(const elements& from) const {
     T* to = first_;
-    SMALTI_UNROLL
+    SMALTI_DETAIL_UNROLL
     for (int e = 0; e < count; ++e, to += step_) {
       if ((mask_ >> e & 1) == 0) return;  // If each store had a branch of its own, it would work out its address anew.
       observed(to, access::write) = from[e];
