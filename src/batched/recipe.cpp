@@ -115,8 +115,9 @@ const char* obstacle_to(const call_shape& shape) {
     constexpr int most_elements_a_lane = 32;  // With twice as many, NVRTC takes 10 to 20 s.
     const problem p = problem_of_shape(shape);
     const batch_plan plan = plan_for(built_table, p, shape.count);
-    const bool is_costly = plan.rows != 0 && elements_of(p) > most_elements_a_lane * plan.rows * plan.cols;
-    if (is_costly) return "Its own kernel would take too long to compile.";
+    const index_t lanes = plan.rows != 0 ? plan.rows * plan.cols : block_plan.lanes;
+    if (index_t{p.rows} * max(p.cols, p.sides) > most_elements_a_lane * lanes)
+      return "Its own kernel would take too long to compile.";
   }
   return "";
 }

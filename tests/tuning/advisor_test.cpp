@@ -160,6 +160,16 @@ TEST(Advisor, SaysWhatTheOtherFactorisationsLaunch) {
   CHECK(gesvd, 9, 5, 0, M(9, 5), M(9, 5), W(5), M(5), x.integers);
 }
 
+TEST(Advisor, WidensATeamWhoseKernelWouldCompileSlowly) {
+  const auto lanes = [](sm::problem p) { return sm::advise(p).lanes; };
+  EXPECT_EQ(lanes(sm::problem_of<double>(operation::potrf, 64)), 32);
+  EXPECT_EQ(lanes(sm::problem_of<sm::complex<float>>(operation::potrf, 64)), 64);
+  EXPECT_EQ(lanes(sm::problem_of<float>(operation::potrf, 96)), 32);
+  EXPECT_EQ(lanes(sm::problem_of<float>(operation::potri, 96)), 64);
+  EXPECT_EQ(lanes(sm::problem_of<float>(operation::posv, 192)), 256);
+  EXPECT_EQ(lanes(sm::problem_of<float>(operation::gesv, 64, 64, 64)), 128);
+}
+
 TEST(Advisor, SaysWhatTheRestLaunch) {
   using T = float;
   CHECK(geqp3, 9, 5, 0, M(9, 5), x.integers, V(5), x.integers);

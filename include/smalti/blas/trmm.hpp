@@ -15,7 +15,7 @@ SMALTI_INLINE void spread_rows(const Triangle& A, Sides& B) {
   constexpr bool is_lower = (Form & form::lower) != 0;
   using rest = span<is_lower ? relation::after : relation::before>;
   constexpr direction order = is_lower ? direction::backward : direction::forward;
-  sweep<order, Sides::static_rows, Triangle::slots + Sides::slots>(B.team(), B.rows(), [&](auto k) {
+  sweep_sides<order, Sides::static_rows>(A, B, B.rows(), [&](auto k) {
     const auto x = B.by_columns(B.row(k, every()));
     const auto a = B.by_rows(A.column(k, rest{k}));
     B.update(cells(rest{k}, every()), [&](place i, place j, T b) { return add_term(b, a[i], x[j]); });

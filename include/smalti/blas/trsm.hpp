@@ -35,7 +35,7 @@ SMALTI_INLINE void substitute(const Triangle& A, Sides& B, const Divisors& divis
   constexpr bool is_lower = (Form & form::lower) != 0;
   using side = span<is_lower ? relation::after : relation::before>;
   constexpr direction order = is_lower ? direction::forward : direction::backward;
-  sweep<order, Sides::static_rows, Triangle::slots + Sides::slots>(B.team(), B.rows(), [&](auto k) {
+  sweep_sides<order, Sides::static_rows>(A, B, B.rows(), [&](auto k) {
     const auto rest = within_band(A, side{k});
     eliminate(B, B.locate(k), rest, B.by_rows(A.column(k, rest)), divisors);
   });

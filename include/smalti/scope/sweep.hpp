@@ -69,6 +69,30 @@ SMALTI_INLINE void sweep(Team /*team*/, [[maybe_unused]] int count, Body body) {
   }
 }
 
+/// Past these bounds an unrolled sweep over the rows of B takes over ten seconds to compile. A complex one is slower
+/// too.
+template <int Count, class Team, class Sides>
+SMALTI_INLINE constexpr bool is_too_long_unrolled() {
+  if constexpr (Team::is_grid) {
+    constexpr int weight = is_complex<typename Sides::scalar> ? 2 : 1;
+    return weight * Count > 128 || weight * Sides::slots * ceil_div(Count, Team::cols) > 4096;
+  } else {
+    return false;
+  }
+}
+
+/// A sweep that applies the columns of A to the rows of B. While A is in memory, as many steps as the grid has rows
+/// name the same registers, and so can be a loop. Unrolled, their loads run ahead.
+template <direction Direction, int Count, class Matrix, class Sides, class Body>
+SMALTI_INLINE void sweep_sides(const Matrix& /*A*/, const Sides& B, int count, Body body) {
+  using Team = decltype(B.team());
+  if constexpr (Matrix::slots == 0 && is_too_long_unrolled<Count, Team, Sides>()) {
+    sweep_groups<Direction, Count, Team::rows, Sides::slots>(body);
+  } else {
+    sweep<Direction, Count, Matrix::slots + Sides::slots>(B.team(), count, body);
+  }
+}
+
 /// A sweep for a kernel with several phases, whose warps would push each other's code out of the instruction cache. It
 /// has only a few loops, and pays for that with selects, and with work on registers that a step has left behind.
 template <direction Direction, int Count, int Slots, class Team, class Body>

@@ -18,6 +18,7 @@ struct workload {
   method kind;
   int rows, cols, sides;  // The matrix's extents and the number of right-hand sides. Each may be `dynamic`.
   int scalar_bytes;
+  bool is_complex = false;  // Only the planners of batches look at it.
 };
 
 /// The `sides` of a workload. Right-hand sides of run-time length cannot go into registers, however few they are.

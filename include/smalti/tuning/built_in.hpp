@@ -29,7 +29,9 @@ constexpr product_work product_of(problem p) {
   return {p.rows, p.sides, p.cols, p.scalar_bytes, p.is_complex, terms};
 }
 
-constexpr workload workload_of(problem p, method kind) { return {kind, p.rows, p.cols, p.sides, p.scalar_bytes}; }
+constexpr workload workload_of(problem p, method kind) {
+  return {kind, p.rows, p.cols, p.sides, p.scalar_bytes, p.is_complex};
+}
 
 constexpr batch_plan plan_factorisation(problem p) {
   const workload reflections = workload_of(p, method::householder);
@@ -40,6 +42,8 @@ constexpr batch_plan plan_factorisation(problem p) {
     case operation::det:
     case operation::logdet:
       return plan_solver(workload_of(p, method::pivoted_lu));
+    case operation::potri:
+      return plan_cholesky_inverse(workload_of(p, method::cholesky));
     case operation::inverse:
       return plan_inverse(workload_of(p, method::pivoted_lu));
     case operation::ldlt:
@@ -76,7 +80,7 @@ constexpr batch_plan built_in_plan(problem p, index_t count) {
   if (works_by_rows(p.op)) return plan_rows(elements_of(p), p.scalar_bytes);
   if (is_within(p.op, operation::gemm, operation::her2k)) return plan_teams(product_of(p), count);
   if (is_within(p.op, operation::eig2, operation::closest_rotation)) return sm90::tiny_plan;
-  if (p.op == operation::ormqr) return plan_qr({method::householder, p.rows, p.sides, 0, p.scalar_bytes});
+  if (p.op == operation::ormqr) return plan_qr({method::householder, p.rows, p.sides, 0, p.scalar_bytes, p.is_complex});
   if (p.op == operation::potrs || p.op == operation::ldlt_solve_no_pivoting) {
     return plan_two_substitutions(workload_of(p, method::substitution));
   }

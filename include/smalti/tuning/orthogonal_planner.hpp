@@ -18,8 +18,8 @@ constexpr batch_plan plan_by_area(workload work, const measured<batch_plan> (&si
 }
 
 constexpr workload as_tall(workload work) {
-  if (!is_bounded(work)) return work;
-  return {work.kind, max(work.rows, work.cols), min(work.rows, work.cols), work.sides, work.scalar_bytes};
+  if (!is_bounded(work) || work.rows >= work.cols) return work;
+  return {work.kind, work.cols, work.rows, work.sides, work.scalar_bytes, work.is_complex};
 }
 
 constexpr batch_plan plan_qr(workload work) { return plan_by_area(work, sm90::qr_f32, sm90::qr_f64); }

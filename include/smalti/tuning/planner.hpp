@@ -6,6 +6,7 @@
 namespace smalti::detail {
 
 inline constexpr int largest_team = 256;
+inline constexpr int largest_measured = 128;
 
 /// The first entry that serves `size`, or the last.
 template <class Plan, int Count>
@@ -21,15 +22,27 @@ constexpr batch_plan widened(batch_plan plan, placement grid) {
   return {grid.rows, grid.cols, max(plan.threads, grid.members()), plan.staged, 0};
 }
 
+/// Whether work that was never measured would take ten seconds or more to compile on this grid. That time grows with
+/// a member's slots, times the loops of the sweep.
+constexpr bool compiles_slowly(workload work, placement grid) {
+  constexpr int most_updates = 3000;
+  if (!work.is_complex && work.rows <= largest_measured && work.sides <= 1) return false;
+  const bool holds_matrix = work.kind != method::substitution;
+  const int across = (holds_matrix ? ceil_div(work.cols, grid.cols) : 0) + ceil_div(work.sides, grid.cols);
+  const int loops = ceil_div(min(work.rows, work.cols), holds_matrix ? grid.cols : grid.rows);
+  return (work.is_complex ? 3 : 1) * ceil_div(work.rows, grid.rows) * across * loops > most_updates;
+}
+
 /// The plan on as much larger a grid as the work needs. No plan means that it fits none.
 constexpr batch_plan fitted(batch_plan plan, workload work) {
   if (!is_bounded(work)) return {};
   if (work.sides > 1) plan.min_blocks = 0;
-  for (int members = plan.rows * plan.cols; !fits(work, {plan.rows, plan.cols}, most_operand_registers);) {
-    members *= 2;
-    if (members > largest_team) return {};
+  for (int members = 2 * plan.rows * plan.cols; members <= largest_team; members *= 2) {
+    const placement grid{plan.rows, plan.cols};
+    if (fits(work, grid, most_operand_registers) && !compiles_slowly(work, grid)) break;
     plan = widened(plan, grid_for(work, members));
   }
+  if (!fits(work, {plan.rows, plan.cols}, most_operand_registers)) return {};
   if (plan.rows * plan.cols > arch::warp_size) plan.threads = plan.rows * plan.cols;
   return plan;
 }

@@ -90,6 +90,9 @@ TEST_F(BatchedOnGpu, LargeShapesTakeTheirOwnKernels) {
   expect_right({operation::gemm, scalar_type::float32, 100, style::numpy}, "specialised");
   expect_right({operation::gemv, scalar_type::float32, 520, style::numpy}, "specialised");
   expect_right({operation::posv, scalar_type::float64, 260, style::numpy}, "specialised");
+  expect_right({operation::gels, scalar_type::complex128, 96, style::numpy}, "specialised");
+  expect_right({operation::posv, scalar_type::complex64, 62, style::numpy}, "specialised");
+  expect_right({operation::potri, scalar_type::float32, 70, style::numpy}, "specialised");
   for (unsigned seed = 0; seed < 12; ++seed) {
     expect_right({operation::gemm, static_cast<scalar_type>(seed % 4), 131, style::mixed, seed}, "device-wide");
   }

@@ -39,10 +39,16 @@ inline constexpr measured<batch_plan> inverse_f64[] = {
 }  // namespace sm90
 
 constexpr batch_plan plan_inverse(workload work) {
-  constexpr int largest_measured = 128;
   batch_plan plan = measured_for(work, sm90::inverse_f32, sm90::inverse_f64);
   if (work.rows > largest_measured) plan.min_blocks = 1;  // The last entry's register limit would spill.
   return fitted(plan, work);
+}
+
+/// It borrows the factorisation's plan. But its steps are longer, and past n = 64 a warp's share compiles slowly.
+constexpr batch_plan plan_cholesky_inverse(workload work) {
+  const batch_plan plan = plan_solver(work);
+  const bool is_slow = work.rows > 64 && plan.rows * plan.cols == arch::warp_size;
+  return is_slow ? fitted(widened(plan, grid_for(work, 2 * arch::warp_size)), work) : plan;
 }
 
 }  // namespace smalti::detail
