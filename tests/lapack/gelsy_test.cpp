@@ -122,10 +122,17 @@ outcome solved(const executor& where, const subject& tested, const dense& A, con
 }
 
 TEST_P(Gelsy, SharesTheSolutionBetweenEqualColumns) {
-  for (const subject& tested :
-       {in_kernel<gelsy, float, sm::thread, any_size>(),
-        in_kernel<gelsy, double, sm::block<>, any_size, as::row_major, as::padded, as::padded>()}) {
+  std::vector<subject> all{in_kernel<gelsy, float, sm::thread, any_size>(),
+                           in_kernel<gelsy, double, sm::lanes<4>, any_size>(),
+                           in_kernel<gelsy, float, sm::warp, any_size>(),
+                           in_kernel<gelsy, double, sm::block<>, any_size, as::row_major, as::padded, as::padded>()};
+#ifdef SMALTI_WIDE_TESTS
+  all = all + cover<gelsy>::exactly<float, size<3, 1, 2>>();
+#endif
+  for (const subject& tested : all) {
+    SCOPED_TRACE(name_of(tested));
     const outcome found = solved(where(), tested, filled(3, 2, 1), filled(3, 1, 2));
+    EXPECT_EQ(found.result, 0);
     EXPECT_EQ(found.operands[4](0), 1);
     EXPECT_LT(distance(leading(found.operands[3], 2, 1), column({1, 1})), 20 * unit_roundoff(tested.type));
   }

@@ -9,6 +9,16 @@ namespace {
 
 using routine::gesvd;
 
+struct svd3 : gesvd {
+  static constexpr const char* name = "svd3";
+  SMALTI_TEST_CALL(A, U, sigma, V) { return sm::svd3(s, A, U, sigma, V); }
+};
+
+struct svd2 : gesvd {
+  static constexpr const char* name = "svd2";
+  SMALTI_TEST_CALL(A, U, sigma, V) { return sm::svd2(s, A, U, sigma, V); }
+};
+
 subject serial() { return in_kernel<gesvd, float, sm::thread, any_size>(); }
 
 SMALTI_EXECUTOR_SUITE(Gesvd);
@@ -33,7 +43,9 @@ TEST_P(Gesvd, StaticSizes) {
 
 TEST_P(Gesvd, RepeatedValuesSignsAndExtremeScales) {
   const dense falling = diagonal_matrix(column({3, 2, 1}));
-  for (const subject& tested : {serial(), in_kernel<gesvd, float, sm::thread, size<3, 1, 3>>()}) {
+  for (const subject& tested : cover<gesvd>::for_input<float, size<3, 1, 3>>() +
+                                   cover<svd3>::exactly<float, size<3, 1, 3>>() +
+                                   std::vector{in_kernel<gesvd, float, sm::thread, size<3, 1, 3>>()}) {
     for (const dense& A : {scaled(identity(3), 2), scaled(identity(3), -1), diagonal_matrix(column({1, -1, 0})),
                            filled(3, 3, 0), filled(3, 3, 1), filled(3, 3, 1e38), scaled(falling, 1e-25),
                            scaled(falling, 1e25), by_rows({{1, 2, 3}, {4, 5, 6}, {0, 0, 0}})}) {
@@ -42,6 +54,16 @@ TEST_P(Gesvd, RepeatedValuesSignsAndExtremeScales) {
     const dense nearly_singular = by_rows({{1, 1, 0}, {1, 1.0001, 0}, {0, 0, 1}});
     EXPECT_NEAR(check_problem(where(), tested, nearly_singular).operands[2](2), 5e-5, 1e-6);
     EXPECT_EQ(execute_one(where(), tested, {filled(3, 3, 3e38), falling, filled(3, 1, 0), falling}).result, 1);
+  }
+}
+
+TEST_P(Gesvd, EqualValuesOfOrderTwo) {
+  for (const subject& tested :
+       cover<gesvd>::for_input<float, size<2, 1, 2>>() + cover<svd2>::exactly<float, size<2, 1, 2>>()) {
+    for (const dense& d : {column({2, 2}), column({-1, -1}), column({1, -1}), column({0, 0})}) {
+      const dense sigma = check_problem(where(), tested, diagonal_matrix(d)).operands[2];
+      for (int k = 0; k < 2; ++k) EXPECT_FLOAT_EQ(sigma(k), std::abs(d(k))) << name_of(tested);
+    }
   }
 }
 

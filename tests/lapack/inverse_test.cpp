@@ -109,8 +109,10 @@ TEST_P(Inverse, Batched) {
 TEST_P(Inverse, NeedsItsPivoting) {
   const dense exchange = by_rows({{0, 1}, {1, 0}});
   const std::vector<problem> batch{{exchange, filled(2, 2, 0)}, {by_rows({{1e-8, 1}, {1, 1}}), filled(2, 2, 0)}};
-  for (const subject& tested : inverses_in_memory() + std::vector{in_kernel<inverse, float, sm::lanes<2>, size<2>>()}) {
+  for (const subject& tested : inverses_in_memory() + cover<inverse>::for_input<float, size<2>>() +
+                                   std::vector{in_kernel<inverse, float, sm::lanes<2>, size<2>>()}) {
     const std::vector<outcome> found = execute(where(), tested, batch);
+    EXPECT_TRUE(found[0].result == 0 && found[1].result == 0) << name_of(tested);
     EXPECT_EQ(found[0].operands[1], exchange) << name_of(tested);
     EXPECT_LE(distance(found[1].operands[1], by_rows({{-1, 1}, {1, -1e-8}})), 1e-7) << name_of(tested);
     EXPECT_FLOAT_EQ(found[1].operands[1](1, 1), -1e-8F) << name_of(tested);
@@ -123,8 +125,9 @@ TEST_P(Inverse, BadItemsLeaveTheirNeighboursAlone) {
        {diagonal_matrix(column({1, 1, 0})), filled(3, 3, not_a_number), filled(3, 3, 0), identity(3)}) {
     batch.push_back({A, filled(3, 3, 7)});
   }
-  for (const subject& tested : inverses_in_memory() + std::vector{in_kernel<inverse, float, sm::thread, size<3>>(),
-                                                                  from_host<inverse, double, size<3>>()}) {
+  for (const subject& tested :
+       inverses_in_memory() + cover<inverse>::for_input<float, size<3>>() +
+           std::vector{in_kernel<inverse, float, sm::thread, size<3>>(), from_host<inverse, double, size<3>>()}) {
     SCOPED_TRACE(name_of(tested));
     const std::vector<outcome> found = execute(where(), tested, batch);
     EXPECT_EQ(found[0].result, 3);

@@ -36,8 +36,8 @@ TEST_P(Qr, FactorsInRegisters) {
 }
 
 TEST_P(Qr, ColumnsAtTheEndsOfTheRange) {
-  for (const subject& tested :
-       {in_kernel<geqrf, float, sm::thread, any_size>(), in_kernel<geqrf, float, sm::lanes<2>, size<2, 1, 1>>()}) {
+  for (const subject& tested : cover<geqrf>::for_input<float, size<2, 1, 1>>() +
+                                   std::vector{in_kernel<geqrf, float, sm::lanes<2>, size<2, 1, 1>>()}) {
     EXPECT_FLOAT_EQ(std::abs(check_problem(where(), tested, column({0.75 * FLT_MAX, 1})).operands[0](0)),
                     0.75F * FLT_MAX);
     EXPECT_FLOAT_EQ(check_problem(where(), tested, column({3e-30, 4e-30})).operands[0](0), -5e-30F);

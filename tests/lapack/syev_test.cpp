@@ -7,6 +7,16 @@ namespace {
 
 using routine::syev;
 
+struct eig3 : syev {
+  static constexpr const char* name = "eig3";
+  SMALTI_TEST_CALL(A, w, V) { return sm::eig3(s, A, w, V); }
+};
+
+struct eig2 : syev {
+  static constexpr const char* name = "eig2";
+  SMALTI_TEST_CALL(A, w, V) { return sm::eig2(s, A, w, V); }
+};
+
 subject serial() { return in_kernel<syev, float, sm::thread, any_size>(); }
 
 SMALTI_EXECUTOR_SUITE(Syev);
@@ -32,7 +42,8 @@ TEST_P(Syev, StaticSizes) {
 }
 
 TEST_P(Syev, RepeatedValuesAndExtremeScales) {
-  for (const subject& tested : {serial(), in_kernel<syev, float, sm::thread, size<3>>()}) {
+  for (const subject& tested : cover<syev>::for_input<float, size<3>>() + cover<eig3>::exactly<float, size<3>>() +
+                                   std::vector{in_kernel<syev, float, sm::thread, size<3>>()}) {
     for (const dense& A : {identity(3), diagonal_matrix(column({0, 0, 1})), filled(3, 3, 0),
                            diagonal_matrix(column({3e38, -1e5, 2e30}))}) {
       EXPECT_EQ(check_problem(where(), tested, A).operands[1], rounded(eigenvalues(A), precision::f32));
@@ -40,9 +51,20 @@ TEST_P(Syev, RepeatedValuesAndExtremeScales) {
     for (const double scale : {1e-36, 1.0, 1e38}) check_problem(where(), tested, filled(3, 3, scale));
     EXPECT_EQ(execute_one(where(), tested, {filled(3, 3, 3e38), filled(3, 1, 0), filled(3, 3, 0)}).result, 1);
   }
-  const dense w = check_problem(where(), serial(), scaled(by_rows({{2, 1}, {1, 2}}), 1e20)).operands[1];
-  EXPECT_FLOAT_EQ(w(0), 1e20F);
-  EXPECT_FLOAT_EQ(w(1), 3e20F);
+}
+
+TEST_P(Syev, ElementsWhoseSquaresOverflow) {
+  const auto expect_values = [&](const subject& tested, const dense& A) {
+    const dense w = check_problem(where(), tested, scaled(A, 1e20)).operands[1];
+    EXPECT_FLOAT_EQ(w(A.rows - 2), 1e20F) << name_of(tested);
+    EXPECT_FLOAT_EQ(w(A.rows - 1), 3e20F) << name_of(tested);
+  };
+  for (const subject& tested : cover<syev>::for_input<float, size<2>>() + cover<eig2>::exactly<float, size<2>>()) {
+    expect_values(tested, by_rows({{2, 1}, {1, 2}}));
+  }
+  for (const subject& tested : cover<eig3>::exactly<float, size<3>>()) {
+    expect_values(tested, by_rows({{2, 1, 0}, {1, 2, 0}, {0, 0, 0}}));
+  }
 }
 
 // The matrices on which tridiagonal iterations are known to stall or to lose accuracy.

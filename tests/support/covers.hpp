@@ -87,6 +87,16 @@ class basic_cover {
             in_kernel<Routine, T, sm::warp, Size, Flags...>(), in_kernel<Routine, T, sm::block<>, Size, Flags...>()};
   }
 
+  /// The same with run-time sizes, and in the wide suite with the input's static size too.
+  template <class T, class Size>
+  static std::vector<subject> for_input() {
+    if constexpr (wide) {
+      return exactly<T, any_size>() + exactly<T, Size>();
+    } else {
+      return exactly<T, any_size>();
+    }
+  }
+
  private:
   template <int M, int N, int K>
   using shape = size<M, Routine::few_columns ? N : K, K>;
