@@ -49,6 +49,15 @@ struct bilinear : gemmt {
   static constexpr auto judge = judge_bilinear;
 };
 
+struct bilinear_with_work : bilinear {
+  static constexpr signature operands(extents e) {
+    const int length = static_cast<int>(sm::bilinear_workspace(e.m, e.k, e.k + 1));
+    return {{e.m, e.k}, {e.m, e.n}, {e.n, e.k + 1}, {e.k, e.k + 1, as::output}, {length, 1, as::output}};
+  }
+  SMALTI_TEST_CALL(X, M, Y, C, work) { return sm::bilinear(s, alpha, X, M, Y, beta, C, work); }
+  static constexpr argument_numbers misfits{0, 3, 4, 6, 7};
+};
+
 struct gauss_newton : can_fail {
   static constexpr const char* name = "gauss_newton_step";
   static constexpr signature operands(extents e) { return {{e.m, e.k}, {e.m, 1}, {e.k, 1, as::output}}; }
@@ -84,9 +93,11 @@ TEST_P(Fused, RunTimeSizes) {
   const std::vector<subject> all{
       in_kernel<gemmt, float, sm::block<>, any_size, as::transposed, as::packed, as::upper>(),
       in_kernel<congruence_with_work, float, sm::block<>, any_size, as::transposed, as::upper>(),
+      in_kernel<bilinear_with_work, double, sm::block<>, any_size, as::padded, as::row_major>(),
+      in_kernel<gauss_newton_with_work, float, sm::block<>, any_size>(),
       in_kernel<gauss_newton_with_work, double, sm::lanes<4>, any_size, as::padded>()};
   check(where(), all, run_time_sizes);
-  check_block_shapes(where(), all, {7, 1, 5});
+  check_block_shapes(where(), all, {7, 3, 5});
   check_mismatches(where(), all);
 }
 

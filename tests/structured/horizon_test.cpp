@@ -71,6 +71,7 @@ struct arrays {
   int* info;
   int n, m, knots, count;
   T rho;
+  sm::dims block{64};  // Of a kernel
 };
 
 template <int Rows, int Cols, class T>
@@ -120,7 +121,32 @@ struct sweep_kernel {
 
 template <class T, int N, int M, class Scope>
 sm::status in_kernel(const executor& where, const arrays<T>& x) {
-  return run(where, {x.count, 64}, sweep_kernel<T, N, M, Scope>{x});
+  return run(where, {x.count, x.block}, sweep_kernel<T, N, M, Scope>{x});
+}
+
+template <class T, int N, int M, class Scope>
+struct sweep_in_workspace {
+  static constexpr int max_threads = Scope::is_block ? 1024 : 64;
+
+  arrays<T> x;
+  T* room;
+
+  SMALTI_HOST_DEVICE void operator()() const {
+    const sm::index_t item = sm::problem_index(Scope{});
+    if (item >= x.count) return;
+    const sm::index_t length = sm::riccati_sweep_workspace(x.n, x.m);
+    const auto work = sm::vector(room + item * length, length);
+    const int info = with_item<N, M>(x, item, [&](auto A, auto B, auto Q, auto R, auto P, auto K) {
+      return sm::riccati_sweep(Scope{}, A, B, Q, R, P, x.rho, K, work);
+    });
+    if (Scope{}.rank() == Scope{}.size() - 1) x.info[item] = info;
+  }
+};
+
+template <class T, class Scope, int N = sm::dynamic, int M = sm::dynamic>
+sm::status with_workspace(const executor& where, const arrays<T>& x) {
+  const buffer<T> room(where, x.count * sm::riccati_sweep_workspace(x.n, x.m));
+  return run(where, {x.count, x.block}, sweep_in_workspace<T, N, M, Scope>{x, room.data()});
 }
 
 template <class T>
@@ -133,7 +159,8 @@ dense half_of(const dense& A) {
 
 /// Q goes in as a lower triangle, and R as an upper one. The gains start as 7.
 template <class T>
-std::vector<policy> swept(const executor& where, sweeper<T>* sweep, const std::vector<horizon>& items, double rho) {
+std::vector<policy> swept(const executor& where, sweeper<T>* sweep, const std::vector<horizon>& items, double rho,
+                          sm::dims block = {64}) {
   const auto append = [](std::vector<T>& to, const dense& A) { to.insert(to.end(), A.values.begin(), A.values.end()); };
   std::array<std::vector<T>, 5> all;
   for (const horizon& item : items) {
@@ -151,7 +178,7 @@ std::vector<policy> swept(const executor& where, sweeper<T>* sweep, const std::v
   const buffer<T> K(where, std::vector<T>(all[1].size(), 7));
   const buffer<int> info(where, count);
   EXPECT_TRUE(succeeded(sweep(where, {A.data(), B.data(), Q.data(), R.data(), P.data(), K.data(), info.data(), n, m,
-                                      knots, count, static_cast<T>(rho)})));
+                                      knots, count, static_cast<T>(rho), block})));
   const auto widened = [](const std::vector<T>& values) { return std::vector<double>(values.begin(), values.end()); };
   std::vector<policy> found(count);
   for (int i = 0; i < count; ++i) {
@@ -180,13 +207,13 @@ double panda_error(const executor& where, sweeper<T>* sweep) {
 
 /// The second item has a NaN at knot 1.
 template <class T>
-void check_random(const executor& where, sweeper<T>* sweep, int n, int m, int knots) {
+void check_random(const executor& where, sweeper<T>* sweep, int n, int m, int knots, sm::dims block = {64}) {
   const precision type = sizeof(T) == 4 ? precision::f32 : precision::f64;
   generator draw(type, 6);
   std::vector<horizon> items;
   for (int i = 0; i < 5; ++i) items.push_back(random_horizon(draw, n, m, knots));
   if (knots > 1) items[1].B[1](0, m - 1) = not_a_number;
-  const std::vector<policy> found = swept<T>(where, sweep, items, 0.25);
+  const std::vector<policy> found = swept<T>(where, sweep, items, 0.25, block);
   for (std::size_t i = 0; i < items.size(); ++i) {
     SCOPED_TRACE(testing::Message() << "item " << i << " of " << n << " x " << m << " x " << knots);
     const policy wanted = textbook_policy(items[i], 0.25);
@@ -221,6 +248,14 @@ TEST_P(Horizon, MatchesTheTextbookAndReportsAFailedKnot) {
   check_random<double>(where(), from_host<double>, 24, 2, 3);
 }
 
+TEST_P(Horizon, InTheCallersWorkspaceInAnyBlock) {
+  for (const int knots : {0, 1, 4}) check_random<float>(where(), with_workspace<float, sm::block<>>, 4, 7, knots);
+  for (const sm::dims block : {sm::dims{1}, {31}, {33}, {96}, {1024}, {5, 7}, {3, 5, 4}}) {
+    SCOPED_TRACE(testing::Message() << block.x << " x " << block.y << " x " << block.z << " threads");
+    check_random<float>(where(), with_workspace<float, sm::block<>>, 5, 2, 3, block);
+  }
+}
+
 TEST_P(Horizon, RefusesWhatDoesNotFit) {
   const buffer<double> data(where(), 16);
   const buffer<int> info(where(), 1);
@@ -242,6 +277,9 @@ TEST_P(Horizon, EveryScope) {
   check_random<float>(where(), in_kernel<float, 4, 1, sm::thread>, 4, 1, 512);
   check_random<float>(where(), in_kernel<float, 12, 6, sm::warp>, 12, 6, 8);
   check_random<float>(where(), from_host<float, 36, 12>, 36, 12, 3);
+  check_random<double>(where(), with_workspace<double, sm::thread>, 5, 3, 4);
+  check_random<double>(where(), with_workspace<double, sm::warp>, 9, 4, 4);
+  check_random<float>(where(), with_workspace<float, sm::lanes<2>, 14, 7>, 14, 7, 3);
 }
 #endif
 
