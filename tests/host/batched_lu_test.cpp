@@ -35,6 +35,13 @@ TEST_P(BatchedLu, RunTimeSizes) {
   check_at_random(where(), subjects, 30, 4);
 }
 
+// Each matrix has over 240 KiB, which is more than any GPU's shared memory.
+TEST_P(BatchedLu, TooLargeForSharedMemory) {
+  verify(where(), from_host<getrf, double, any_size, as::pointers | as::padded, as::raw>(), {180, 180}, {}, 1);
+  verify(where(), from_host<getrs, double, any_size, as::padded, packed, as::padded>(), {180, 2}, {}, 1);
+  verify(where(), from_host<gesv, float, any_size, as::padded, as::raw, as::padded>(), {250, 2}, {}, 1);
+}
+
 TEST_P(BatchedLu, BadPivotsFailOnlyTheirItem) {
   for (const subject& tested : {from_host<getrs, float, size<8, 2>, packed, as::raw>(),
                                 from_host<getrs, double, any_size, as::padded, packed, as::padded>()}) {

@@ -85,6 +85,13 @@ TEST_P(Geqp3, AgreesWithLapack) {
   }
 }
 
+TEST_P(Geqp3, BatchedWithRunTimeSizes) {
+  const subject tested = from_host<geqp3, double, any_size, as::padded, as::raw>();
+  check(where(), {tested}, {{0, 1, 3}, {3, 1, 0}, {2, 1, 5}, {9, 1, 4}});
+  verify(where(), tested, {37, 1, 20}, {}, 3);
+  if (where().is_gpu()) verify(where(), tested, {210, 1, 150}, {}, 2);  // Too large for shared memory
+}
+
 TEST_P(Geqp3, OrdersColumnsWhoseSquaresAreOutOfRange) {
   const dense A = rounded(diagonal_matrix(column({1e-40, 1e25, 1e-30, 1, 1e35, 1e-25, 1})), precision::f32);
   for (const subject& tested : {from_host<geqp3, float, size<7, 1, 7>, as::packed, as::raw>(),

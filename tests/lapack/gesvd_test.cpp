@@ -108,5 +108,12 @@ TEST_P(Gesvd, Batched) {
   if (where().is_gpu() || where().kind == target::random) check_repeatable(where(), {shared_warp});
 }
 
+TEST_P(Gesvd, BatchedWithRunTimeSizes) {
+  const subject tested = from_host<gesvd, double, any_size, as::padded>();
+  for (const extents shape : {extents{0, 1, 2}, {1, 1, 1}, {3, 1, 5}, {9, 1, 4}}) verify(where(), tested, shape, {});
+  verify(where(), tested, {35, 1, 18}, {}, 1);
+  if (where().is_gpu()) verify(where(), tested, {210, 1, 150}, {}, 2);  // Too large for shared memory
+}
+
 }  // namespace
 }  // namespace support

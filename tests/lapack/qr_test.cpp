@@ -130,6 +130,17 @@ TEST_P(Qr, Batched) {
   check_repeatable(where(), {factor});
 }
 
+TEST_P(Qr, BatchedWithRunTimeSizes) {
+  const std::vector<subject> all{from_host<geqrf, float, any_size, as::padded>(), from_host<orgqr, double, any_size>(),
+                                 from_host<ormqr, float, any_size, as::pointers>(),
+                                 from_host<gels, double, any_size>()};
+  check(where(), all, {{0, 1, 2}, {3, 1, 0}, {2, 2, 5}, {9, 3, 4}});
+  for (const subject& tested : all) {
+    verify(where(), tested, {37, 2, 20}, {}, 3);
+    if (where().is_gpu()) verify(where(), tested, {300, 2, 210}, {}, 2);  // Too large for shared memory
+  }
+}
+
 TEST_P(Qr, HostRefusesOperandsThatDoNotFit) {
   const buffer<float> memory(where(), 64);
   float* p = memory.data();

@@ -115,5 +115,12 @@ TEST_P(Syev, Batched) {
   if (where().is_gpu() || where().kind == target::random) check_repeatable(where(), {shared_warp});
 }
 
+TEST_P(Syev, BatchedWithRunTimeSizes) {
+  const subject tested = from_host<syev, double, any_size, as::upper | as::padded>();
+  for (const int n : {0, 1, 2, 9}) verify(where(), tested, {n}, {});
+  verify(where(), tested, {35}, {}, 1);
+  if (where().is_gpu()) verify(where(), tested, {180}, {}, 2);  // Too large for shared memory
+}
+
 }  // namespace
 }  // namespace support
