@@ -4,7 +4,7 @@
 namespace support::by_blocks {
 namespace {
 
-/// Makes b from the solution, and then solves for it. Each member in turn reports, so all must have the result.
+/// Makes b from the solution if asked, and solves for it. Each member in turn reports, so all must have the result.
 template <class Scope, class Matrices, class Vectors>
 struct multiply_and_solve {
   static constexpr int max_threads = Scope::static_size == sm::dynamic ? 1024 : 128;
@@ -13,12 +13,13 @@ struct multiply_and_solve {
   Vectors solution, b, x, workspace;
   sm::convergence* results;
   sm::stopping stop;
+  bool makes_b;
 
   SMALTI_HOST_DEVICE void operator()() const {
     const Scope s{};
     const sm::index_t item = sm::problem_index(s);
     if (item >= A.count) return;
-    sm::convergence result{sm::gemv(s, 1, A[item], solution[item], 0, b[item])};
+    sm::convergence result{makes_b ? sm::gemv(s, 1, A[item], solution[item], 0, b[item]) : 0};
     if (result.info == 0) result.info = sm::stair(s, A[item], M[item]);
     if (result.info == 0) result = sm::pcg(s, A[item], M[item], b[item], x[item], workspace[item], stop);
     if (s.rank() == (item % 2 == 0 ? s.size() - 1 : 0)) results[item] = result;
@@ -41,12 +42,75 @@ void check_scope(const executor& where, sm::dims shape, int n, int blocks) {
                                                                            p.x(),
                                                                            p.workspace(),
                                                                            p.results.data(),
-                                                                           p.tight()};
+                                                                           p.tight(),
+                                                                           true};
   ASSERT_TRUE(succeeded(run(where, {Scope::is_block ? 3 : 1, shape}, kernel)));
   EXPECT_EQ(given.distance(0, converted<double>(b.read()), given.B), 0);
   p.expect_solved(0);
   p.expect_solved(1);
   EXPECT_EQ(p.results.read()[2].info, blocks);
+}
+
+template <class Scope, class T, int N = sm::dynamic>
+void check_hard_cases(const executor& where, int threads, int n, int blocks) {
+  SCOPED_TRACE(testing::Message() << threads << " threads, " << blocks << " blocks of " << n);
+  const placed_systems<T, N> p(where, hard_systems(n, blocks));
+  const multiply_and_solve<Scope, decltype(p.A()), decltype(p.b())> kernel{
+      p.A(), p.stair(), p.b(), p.b(), p.x(), p.workspace(), p.results.data(), p.tight(), false};
+  check_hard_systems(p, [&] { return run(where, {p.given.count, threads}, kernel); });
+}
+
+/// Multiplies the solution by A, and apart from that solves for b with block Jacobi.
+template <class Scope, class Strips, class Tensors, class Vectors>
+struct jacobi_on_strips {
+  static constexpr int max_threads = Scope::is_block ? 1024 : 64;
+
+  Strips A;
+  Tensors J;
+  Vectors solution, product, b, x, workspace;
+  sm::convergence* results;
+  sm::stopping stop;
+
+  SMALTI_HOST_DEVICE void operator()() const {
+    const Scope s{};
+    const sm::index_t item = sm::problem_index(s);
+    if (item >= b.count) return;
+    sm::convergence result{sm::gemv(s, 1, A[item], solution[item], 0, product[item])};
+    if (result.info == 0) result.info = sm::block_jacobi(s, A[item], J[item]);
+    if (result.info == 0) result = sm::pcg(s, A[item], J[item], b[item], x[item], workspace[item], stop);
+    if (s.rank() == (item % 2 == 0 ? s.size() - 1 : 0)) results[item] = result;
+  }
+};
+
+template <class Scope>
+void check_strips(const executor& where, sm::dims shape, int n, int blocks) {
+  SCOPED_TRACE(testing::Message() << shape.count() << " threads, " << blocks << " blocks of " << n);
+  const placed_systems<float> p(where, hard_systems(n, blocks));
+  const systems& given = p.given;
+  const buffer<float> strips(where, converted<float>(given.strips()));
+  const buffer<float> solution(where, converted<float>(given.solution));
+  const buffer<float> products(where, given.B.size());
+  const auto A = sm::batch(sm::block_tridiagonal_strips(strips.data(), n, blocks), given.count);
+  const jacobi_on_strips<Scope, std::decay_t<decltype(A)>, decltype(p.jacobi()), decltype(p.b())> kernel{
+      A,
+      p.jacobi(),
+      p.vectors(solution, given.rows()),
+      p.vectors(products, given.rows()),
+      p.b(),
+      p.x(),
+      p.workspace(),
+      p.results.data(),
+      p.tight()};
+  check_hard_systems(p, [&] { return run(where, {given.count, shape}, kernel); });
+  for (const int item : {0, 5}) EXPECT_EQ(given.distance(item, converted<double>(products.read()), given.B), 0);
+
+  const numbers inverses = converted<double>(p.m_diagonal.read());
+  for (int k = 0; k < given.count * blocks; ++k) {
+    const auto block = [&](const numbers& all) {
+      return tabulated(n, n, [&](int i, int j) { return all[given.in_block(k, i, j)]; });
+    };
+    EXPECT_LE(distance(product(block(given.diagonal), block(inverses)), identity(n)), 16 * p.epsilon) << "block " << k;
+  }
 }
 
 SMALTI_EXECUTOR_SUITE(PcgScopes);
@@ -67,6 +131,18 @@ TEST_P(PcgScopes, BlockOfKnownSize) {
   for (const int blocks : {20, 21}) check_scope<sm::block<40>, float, 3>(where(), 40, 3, blocks);
 }
 
+TEST_P(PcgScopes, TakeZeroAndWhatIsNotFinite) {
+  check_hard_cases<sm::thread, double>(where(), 3, 3, 5);
+  check_hard_cases<sm::lanes<8>, double>(where(), 32, 5, 3);
+  check_hard_cases<sm::block<>, double>(where(), 33, 3, 13);
+  for (const int blocks : {20, 21}) check_hard_cases<sm::block<40>, float, 3>(where(), 40, 3, blocks);
+}
+
+TEST_P(PcgScopes, BlockJacobiOnStripsInFloat) {
+  check_strips<sm::warp>(where(), 64, 5, 8);
+  for (const sm::dims shape : {sm::dims(1), {33}, {4, 3, 3}}) check_strips<sm::block<>>(where(), shape, 3, 13);
+}
+
 #ifdef SMALTI_WIDE_TESTS
 TEST_P(PcgScopes, OtherScopesAndSizes) {
   check_scope<sm::warp, float, 14>(where(), 96, 14, 5);
@@ -74,6 +150,9 @@ TEST_P(PcgScopes, OtherScopesAndSizes) {
   check_scope<sm::tuned, float, 14>(where(), 1024, 14, 5);
   check_scope<sm::block<128>, double, 12>(where(), 128, 12, 8);
   check_scope<sm::block<64>, float, 18>(where(), 64, 18, 3);
+  check_hard_cases<sm::warp, float, 14>(where(), 96, 14, 5);
+  check_strips<sm::thread>(where(), 3, 3, 5);
+  check_strips<sm::lanes<4>>(where(), 32, 5, 3);
 }
 #endif
 

@@ -60,6 +60,35 @@ struct placed_systems {
   buffer<sm::convergence> results;
 };
 
+/// Between two ordinary items, 1 and 2 have a NaN and an infinity below the diagonal blocks, and 3 and 4 have b = 0.
+inline systems hard_systems(int n, int blocks) {
+  systems made = exact_systems({n, blocks, 1, 6});
+  made.at(1, n, 0) = not_a_number;
+  made.at(2, made.rows() - 1, made.rows() - n - 1) = infinity;
+  for (int i = 0; i < made.rows(); ++i) made.side(3, i, 0) = made.side(4, i, 0) = 0;
+  return made;
+}
+
+/// Checks what solve() makes of hard_systems. Only items 2 and 4 start from a guess that is not zero.
+template <class T, int N, class Solve>
+void check_hard_systems(const placed_systems<T, N>& p, Solve solve) {
+  numbers guess(p.guess.size());
+  for (const int item : {2, 4}) std::fill_n(guess.begin() + item * p.given.rows(), p.given.rows(), 0.5);
+  p.guess.write(converted<T>(guess));
+  ASSERT_TRUE(succeeded(solve()));
+  const std::vector<sm::convergence> results = p.results.read();
+  for (const int item : {0, 5}) p.expect_solved(item);
+  for (const int item : {1, 2}) {
+    EXPECT_EQ(results[item].info, int{sm::convergence::not_finite}) << "item " << item;
+    EXPECT_EQ(p.given.distance(item, p.answer(), guess), 0) << "item " << item;
+  }
+  for (const int item : {3, 4}) {
+    EXPECT_EQ(results[item].info, 0) << "item " << item;
+    EXPECT_EQ(results[item].residual, 0) << "item " << item;
+    EXPECT_EQ(p.given.norm(item, p.answer()), 0) << "item " << item;
+  }
+}
+
 /// Checks M block by block: D M = I on the diagonal, and D M D = -A below it, where D is the diagonal of A.
 inline void expect_stair(const systems& A, const systems& M, double epsilon) {
   const int n = A.n;

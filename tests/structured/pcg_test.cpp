@@ -200,6 +200,14 @@ TEST_P(Pcg, KeepsAFailureToItsItem) {
   }
 }
 
+TEST_P(Pcg, TakesZeroAndWhatIsNotFiniteInFloat) {
+  for (const int blocks : where().is_gpu() ? std::vector{3, 130, 600} : std::vector{3}) {
+    SCOPED_TRACE(blocks);
+    const placed_systems<float, 14> p(where(), hard_systems(14, blocks));
+    check_hard_systems(p, [&] { return solve(where(), p, p.tight()); });
+  }
+}
+
 TEST_P(Pcg, RefusesBadArgumentsBeforeWriting) {
   const placed_systems<double> p(where(), exact_systems({2, 3, 1, 2}));
   const auto call = [&](auto A, auto M, auto x, auto room, sm::stopping stop = {}) {
