@@ -209,6 +209,13 @@ TEST_P(Folds, Reduce) {
         run_time_sizes);
 }
 
+TEST_P(Folds, ReduceTuned) {
+  const std::vector<subject> all{in_kernel<least, double, sm::tuned, size<12>>(),
+                                 in_kernel<by_functor, float, sm::tuned, any_length>()};
+  check(where(), all, {{0}, {77}});
+  check_block_shapes(where(), all, {77});
+}
+
 TEST(FoldsOfNegativeLength, GiveNoAnswer) {
   const float element = 1;
   const auto x = sm::vector(&element, -1);

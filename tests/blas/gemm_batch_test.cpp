@@ -18,7 +18,7 @@ namespace {
 using exact = std::complex<double>;
 
 /// How the kernel reaches its operands.
-enum class route { strided, pointers, indexed, atomic, atomic_gemv };
+enum class route { strided, pointers, indexed, atomic, gemv, gemv_pointers, atomic_gemv };
 
 struct sizes {
   int m, n, k;
@@ -68,6 +68,12 @@ struct products {
     } else if constexpr (Route == route::atomic) {
       return sm::gemm_batch(scope, alpha, sm::indexed(lefts, a, count), sm::indexed(rights, b, count),
                             sm::add_atomically{}, sm::indexed(results, c, count));
+    } else if constexpr (Route == route::gemv) {
+      return sm::gemv_batch(scope, alpha, lefts, sm::vector(B, k), beta, sm::batch(sm::vector(C, m), pool));
+    } else if constexpr (Route == route::gemv_pointers) {
+      return sm::gemv_batch(scope, alpha, sm::batch(view<M, K>(pointers, m, k), count),
+                            sm::batch(sm::vector(pointers + count, k), count), beta,
+                            sm::batch(sm::vector(pointers + count + count, m), count));
     } else {
       return sm::gemv_batch(scope, alpha, sm::indexed(lefts, a, count),
                             sm::indexed(sm::batch(sm::vector(B, k), pool), b, count), sm::add_atomically{},
@@ -112,7 +118,8 @@ void apply(const job& work, double beta, const std::vector<exact>& A, const std:
 
 /// Runs the job in each of the launch's scopes, and expects that info from every member. What must not be read is NaN.
 template <class T, class Scope, route Route, int M = sm::dynamic, int N = M, int K = M>
-void check_job(const executor& where, const job& work, sm::dims grid, int threads, int info = 0) {
+void check_job(const executor& where, const job& work, sm::dims grid, sm::dims block, int info = 0) {
+  const int threads = static_cast<int>(block.count());
   constexpr bool is_atomic = Route == route::atomic || Route == route::atomic_gemv;
   constexpr bool is_complex = sm::detail::is_complex<T>;
   const double nan = std::numeric_limits<double>::quiet_NaN();
@@ -127,7 +134,7 @@ void check_job(const executor& where, const job& work, sm::dims grid, int thread
   const buffer<T> rights(where, rounded_to<T>(B));
   const buffer<T> results(where, rounded_to<T>(C));
   std::vector<T*> items;
-  if (Route == route::pointers) {
+  if (Route == route::pointers || Route == route::gemv_pointers) {
     for (const int a : work.a) items.push_back(lefts.data() + a * m * k);
     for (const int b : work.b) items.push_back(rights.data() + b * k * n);
     for (const int c : work.c) items.push_back(results.data() + c * m * n);
@@ -150,7 +157,7 @@ void check_job(const executor& where, const job& work, sm::dims grid, int thread
                                                   c.data(),
                                                   pointers.data(),
                                                   infos.data()};
-  ASSERT_TRUE(succeeded(run(where, {grid, threads}, kernel)));
+  ASSERT_TRUE(succeeded(run(where, {grid, block}, kernel)));
 
   const auto scopes = grid.count() * (Scope::is_block ? 1 : threads / Scope::static_size);
   for (int s = 0; s < scopes && info == 0; ++s) apply(work, is_atomic ? 1 : work.beta, A, B, C);
@@ -192,9 +199,9 @@ TEST_P(ManyProducts, StaticSizesAtEveryScope) {
 }
 
 TEST_P(ManyProducts, RunTimeSizesInAnyBlock) {
-  for (const int threads : {1, 31, 33, 1024}) {
+  for (const sm::dims block : {sm::dims{1}, {31}, {33}, {96}, {1024}, {5, 7}, {3, 5, 4}}) {
     for (const sizes size : {sizes{1, 1, 1}, {0, 3, 2}, {3, 0, 2}, {3, 3, 0}, {5, 8, 3}, {37, 18, 7}}) {
-      check_job<double, any_block, route::indexed>(where(), shuffled(size, 6, 5, false), 1, threads);
+      check_job<double, any_block, route::indexed>(where(), shuffled(size, 6, 5, false), 1, block);
     }
   }
   check_job<float, any_block, route::pointers>(where(), shuffled({128, 65, 3}, 2, 2, false), 1, 96);
@@ -202,6 +209,25 @@ TEST_P(ManyProducts, RunTimeSizesInAnyBlock) {
     check_job<float, any_block, route::strided>(where(), in_order(empty, 3), 1, 33);
   for (const int count : {0, 1, 1000})
     check_job<float, any_block, route::strided>(where(), in_order({2, 3, 2}, count), 1, 50);
+}
+
+TEST_P(ManyProducts, MatricesTimesVectors) {
+  for (const double beta : {-3, 0}) {
+    for (const sizes size : {sizes{1, 1, 1}, {3, 1, 0}, {7, 1, 5}, {37, 1, 18}}) {
+      job strided = in_order(size, 6);
+      job scattered = shuffled(size, 7, 7, false);
+      strided.beta = scattered.beta = beta;
+      check_job<cfloat, sm::warp, route::gemv>(where(), strided, 1, 32);
+      check_job<double, any_block, route::gemv_pointers>(where(), scattered, 1, {5, 7});
+    }
+  }
+}
+
+TEST_P(ManyProducts, Tuned) {
+  for (const sm::dims block : {sm::dims{1}, {33}, {8, 4, 3}}) {
+    check_job<float, sm::tuned, route::indexed, 6>(where(), shuffled({6, 6, 6}, 9, 7, false), 1, block);
+    check_job<float, sm::tuned, route::gemv>(where(), in_order({7, 1, 5}, 11), 1, block);
+  }
 }
 
 TEST_P(ManyProducts, ZeroFactorsLeaveTheirOperandsUnread) {

@@ -89,6 +89,12 @@ TEST_P(Det, RunTimeSizes) {
   check_mismatches(where(), in_memory());
 }
 
+TEST_P(Det, Tuned) {
+  const subject tested = in_kernel<det, double, sm::tuned, size<4>>();
+  check(where(), {tested});
+  check_block_shapes(where(), {tested}, {});
+}
+
 TEST_P(Det, Batched) {
   check(where(), {from_host<det, double, size<6>, as::packed, as::raw>(), from_host<logdet, complex_float, size<4>>()});
 }

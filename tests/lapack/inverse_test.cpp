@@ -91,6 +91,12 @@ TEST_P(Inverse, RunTimeSizes) {
   check_mismatches(where(), inverses_in_memory());
 }
 
+TEST_P(Inverse, Tuned) {
+  const subject tested = in_kernel<inverse, double, sm::tuned, size<4>>();
+  check(where(), {tested});
+  check_block_shapes(where(), {tested}, {});
+}
+
 TEST_P(Inverse, LargestRunTimeOrder) {
   const subject tested = inverses_in_memory()[0];
   const problem too_large{identity(257), filled(257, 257, 7)};

@@ -5,6 +5,7 @@
 #include "support/covers.hpp"
 #include "support/ldlt_routines.hpp"
 #include "support/matrix_products.hpp"
+#include "support/orthogonal.hpp"
 
 namespace support {
 namespace {
@@ -56,6 +57,32 @@ TEST_P(Tuned, WhatIsNotMeasuredHasTheBitsOfTheBlock) {
   check(where(), {run_time, in_kernel<routine::nrm2, float, sm::tuned, any_size>()}, {{5, 2}});
   check_mismatches(where(), {run_time});
 }
+
+TEST_P(Tuned, RoutinesThatTheTableLacks) {
+  const std::vector<subject> all{in_kernel<routine::trsm, float, sm::tuned, size<4, 2>, as::upper>(),
+                                 in_kernel<routine::potrs, double, sm::tuned, any_size>(),
+                                 in_kernel<routine::getrf, float, unsynced<sm::tuned>, any_size>(),
+                                 in_kernel<routine::getrs, double, sm::tuned, any_size>(),
+                                 in_kernel<routine::geqrf, double, sm::tuned, any_size>(),
+                                 in_kernel<routine::gels, float, sm::tuned, any_size>(),
+                                 in_kernel<routine::syev, float, sm::tuned, any_size>(),
+                                 in_kernel<routine::gesvd, double, sm::tuned, any_size>()};
+  check(where(), all, {{4, 2, 3}});
+  check_block_shapes(where(), all, {3, 2, 2});
+  check_mismatches(where(), all);
+}
+
+#ifdef SMALTI_WIDE_TESTS
+TEST_P(Tuned, RoutinesThatTheTableLacksAtStaticSizes) {
+  check_as_block(where(), {in_kernel<routine::potrs, float, sm::tuned, size<6>>(),
+                           in_kernel<routine::getrf, double, sm::tuned, size<4, 4>>(),
+                           in_kernel<routine::getrs, float, sm::tuned, size<6>>(),
+                           in_kernel<routine::geqrf, float, sm::tuned, size<4, 1, 4>>(),
+                           in_kernel<routine::gels, double, sm::tuned, size<4, 1, 4>>(),
+                           in_kernel<routine::syev, double, sm::tuned, size<3>>(),
+                           in_kernel<routine::gesvd, float, sm::tuned, size<3, 1, 3>>()});
+}
+#endif
 
 /// The shares of a 3 x 3 matrix's eigenvalues, as every member sees them. Its data is A, w, V and the shares.
 template <class Scope>
