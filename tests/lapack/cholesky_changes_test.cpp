@@ -112,8 +112,8 @@ std::vector<subject> updates() {
 }
 
 std::vector<subject> downdates() {
-  return {in_kernel<downdate, float, sm::lanes<2>, size<3>>(),
-          in_kernel<downdate, complex_float, sm::warp, any_size>()};
+  return {in_kernel<downdate, float, sm::lanes<2>, size<3>>(), in_kernel<downdate, complex_float, sm::warp, any_size>(),
+          in_kernel<downdate, float, sm::block<>, any_size>()};
 }
 
 TEST_P(CholeskyUpdate, StaticSizes) {
@@ -126,7 +126,7 @@ TEST_P(CholeskyUpdate, StaticSizes) {
 
 TEST_P(CholeskyUpdate, RunTimeSizes) {
   check(where(), updates() + downdates(), {{0}, {1}, {11}});
-  check_block_shapes(where(), updates(), {7});
+  check_block_shapes(where(), updates() + downdates(), {7});
   check_mismatches(where(), updates() + downdates());
 }
 

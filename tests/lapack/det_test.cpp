@@ -73,7 +73,8 @@ SMALTI_EXECUTOR_SUITE(Det);
 
 std::vector<subject> in_memory() {
   return {in_kernel<det, float, sm::block<>, any_size, as::padded>(),
-          in_kernel<logdet, complex_double, sm::lanes<4>, any_size>()};
+          in_kernel<logdet, complex_double, sm::lanes<4>, any_size>(),
+          in_kernel<logdet, float, sm::block<>, any_size>()};
 }
 
 TEST_P(Det, StaticSizes) {

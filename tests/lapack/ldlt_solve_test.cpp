@@ -24,7 +24,7 @@ TEST_P(LdltSolve, RunTimeSizes) {
       in_kernel<unpivoted_ldlt_solve, float, sm::block<>, any_size>()};
   check(where(), all, {{0, 2}, {3, 0}, {1, 1}, {2, 5}, {9, 1}, {7, 2}});
   check_at_random(where(), all, 30, 2);
-  check_block_shapes(where(), {all[3]}, {6, 2});
+  check_block_shapes(where(), all, {6, 2});
   check_mismatches(where(), all);
 }
 
@@ -71,6 +71,10 @@ TEST_P(Inertia, CountsTheSignsOfTheEigenvalues) {
          in_kernel<inertia, float, sm::block<>, any_size>(), in_kernel<unpivoted_inertia, double, sm::warp, any_size>(),
          from_host<inertia, double, any_size, as::packed, as::raw>(), from_host<unpivoted_inertia, float, size<6>>()},
         {{0}, {1}, {2}, {37}});
+}
+
+TEST_P(Inertia, AnyBlockShape) {
+  check_block_shapes(where(), {in_kernel<inertia, float, sm::block<>, any_size>()}, {37});
 }
 
 TEST_P(Inertia, CountsExactZerosAndRefusesBadPivots) {

@@ -27,7 +27,12 @@ TEST_P(Ldlt, StaticSizes) {
                   in_kernel<unpivoted_ldlt, float, sm::warp, size<11>, as::tile>()});
 }
 
-TEST_P(Ldlt, AnyBlockShape) { check_block_shapes(where(), {in_kernel<ldlt, double, sm::block<>, any_size>()}, {7}); }
+TEST_P(Ldlt, AnyBlockShape) {
+  check_block_shapes(where(),
+                     {in_kernel<ldlt, double, sm::block<>, any_size>(),
+                      in_kernel<unpivoted_ldlt, double, sm::block<>, any_size, as::padded>()},
+                     {7});
+}
 
 TEST_P(Ldlt, Batched) {
   check(where(),

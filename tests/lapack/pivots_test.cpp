@@ -51,6 +51,11 @@ TEST_P(Laswp, BothDirections) {
         {{13, 5, 9}});
 }
 
+TEST_P(Laswp, AnyBlockShape) {
+  check_block_shapes(where(), {in_kernel<laswp, double, sm::block<>, any_size, as::padded, as::transposed>()},
+                     {13, 35, 9});
+}
+
 TEST_P(Laswp, EmptyAndSurplusPivots) {
   const subject tested = in_kernel<laswp, float, sm::warp, any_size, as::row_major, as::padded>();
   check(where(), {tested}, {{0, 2, 0}, {3, 0, 3}, {3, 2, 0}});
@@ -131,6 +136,10 @@ TEST_P(NoPivoting, RunTimeSizes) {
   const std::vector<subject> all{in_kernel<unpivoted_gesv, double, sm::block<>, any_size, as::padded>()};
   check(where(), all, {{0, 2}, {1, 1}, {11, 3}});
   check_mismatches(where(), all);
+  check_block_shapes(where(),
+                     all + std::vector{in_kernel<unpivoted_getrf, float, sm::block<>, any_size>(),
+                                       in_kernel<unpivoted_getrs, float, sm::block<>, any_size, as::transposed>()},
+                     {7, 5});
 }
 
 TEST_P(NoPivoting, ZeroPivotOfANonsingularMatrixIsReported) {

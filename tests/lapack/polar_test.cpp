@@ -86,6 +86,7 @@ TEST_P(Polar, RunTimeSizes) {
   for (const extents shape : {extents{0, 1, 3}, {3, 1, 0}, {1, 1, 1}, {7, 1, 4}, {3, 1, 6}})
     verify(where(), tested, shape, how);
   verify(where(), tested, {5, 1, 5}, {}, 3);
+  check_block_shapes(where(), {tested}, {4, 1, 3});
   check_mismatches(where(), {tested});
 
   const dense huge = filled(2, 2, 0x1.8p127);

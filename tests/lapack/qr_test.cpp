@@ -46,7 +46,9 @@ TEST_P(Qr, ColumnsAtTheEndsOfTheRange) {
 }
 
 TEST_P(Qr, FormsQ) {
-  check(where(), {in_kernel<orgqr, complex_float, sm::block<>, any_size>()}, shapes);
+  const subject block = in_kernel<orgqr, complex_float, sm::block<>, any_size>();
+  check(where(), {block}, shapes);
+  check_block_shapes(where(), {block}, {7, 2, 5});
   check(where(), {in_kernel<orgqr, double, sm::lanes<8>, size<9, 3, 9>, as::tile>(),
                   in_kernel<orgqr, float, sm::thread, size<5, 1, 3>>()});
 }
@@ -78,6 +80,7 @@ TEST_P(Qr, AppliesQAndItsAdjoint) {
       in_kernel<ormqr, double, sm::lanes<16>, any_size, as::padded, as::padded, as::transposed>(),
       in_kernel<adjoint_ormqr, complex_float, sm::block<>, any_size>()};
   check(where(), all, shapes);
+  check_block_shapes(where(), all, {7, 3, 5});
   check_mismatches(where(), all);
   check(where(), {in_kernel<ormqr, complex_double, sm::lanes<4>, size<6, 3, 4>, as::tile, as::packed, as::tile>(),
                   in_kernel<adjoint_ormqr, float, sm::warp, size<20, 2, 7>>()});
@@ -86,6 +89,7 @@ TEST_P(Qr, AppliesQAndItsAdjoint) {
 TEST_P(Qr, LeastSquaresAndLeastNorm) {
   const std::vector<subject> all{in_kernel<gels, complex_float, unsynced<sm::block<>>, any_size>()};
   check(where(), all, shapes);
+  for (const extents shape : {extents{6, 2, 4}, {3, 2, 5}}) check_block_shapes(where(), all, shape);
   check_mismatches(where(), all);
   check(where(), {in_kernel<gels, double, sm::warp, size<14, 1, 6>>()});
 }

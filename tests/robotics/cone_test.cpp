@@ -28,6 +28,8 @@ struct places {
 
 template <class Scope, class T>
 struct all_three {
+  static constexpr int max_threads = Scope::static_size == sm::dynamic ? 1024 : 96;
+
   T* data;
   places at;
 
@@ -47,7 +49,7 @@ struct all_three {
 };
 
 /// Each row is x and then the multiplier. There must be enough rows to fill the blocks.
-template <class Scope, class T, int Threads>
+template <class Scope, class T, int Threads, int Y = 1, int Z = 1>
 table solve(const support::executor& where, const table& problems) {
   const places at{static_cast<int>(problems[0].size() / 2)};
   std::vector<T> values(problems.size() * at.size(), support::not_a_number);
@@ -59,7 +61,7 @@ table solve(const support::executor& where, const table& problems) {
   }
   const support::buffer<T> data(where, values);
   const int blocks = static_cast<int>(problems.size()) / (Scope::is_block ? 1 : Threads / Scope::static_size);
-  EXPECT_TRUE(support::succeeded(support::run(where, {blocks, Threads}, all_three<Scope, T>{data.data(), at})));
+  EXPECT_TRUE(support::succeeded(support::run(where, {blocks, {Threads, Y, Z}}, all_three<Scope, T>{data.data(), at})));
   values = data.read();
   table found;
   for (auto first = values.begin(); first != values.end(); first += at.size())
@@ -75,11 +77,16 @@ struct subject {
 const subject subjects[] = {
     {solve<sm::thread, double, 8>, support::precision::f64},
     {solve<sm::lanes<4>, float, 32>, support::precision::f32},
+    {solve<sm::block<>, double, 1>, support::precision::f64},
+    {solve<sm::block<>, double, 31>, support::precision::f64},
     {solve<sm::block<>, double, 33>, support::precision::f64},
+    {solve<sm::block<>, double, 96>, support::precision::f64},
+    {solve<sm::block<>, double, 1024>, support::precision::f64},
+    {solve<sm::block<>, double, 5, 7>, support::precision::f64},
+    {solve<sm::block<>, double, 3, 5, 4>, support::precision::f64},
 #ifdef SMALTI_WIDE_TESTS
     {solve<sm::thread, float, 8>, support::precision::f32},
     {solve<sm::warp, float, 64>, support::precision::f32},
-    {solve<sm::block<>, double, 1>, support::precision::f64},
     {solve<sm::block<96>, float, 96>, support::precision::f32},
     {solve<sm::tuned, float, 64>, support::precision::f32},
 #endif

@@ -30,6 +30,8 @@ struct clouds {
 /// Moves each cloud in place. Each member then reads a point that another wrote.
 template <class Scope>
 struct in_place {
+  static constexpr int max_threads = Scope::is_block ? 1024 : 64;
+
   const float* poses;
   float *points, *seen;
   int size;
@@ -62,7 +64,7 @@ TEST_P(TransformPoints, WorksInPlaceAtEveryScope) {
   check_scope<sm::lanes<4>>(where(), 32, 4);
   check_scope<sm::warp>(where(), 64, 32);
   check_scope<sm::tuned>(where(), 33, 33);
-  for (const sm::dims block : {sm::dims{1}, sm::dims{31}, sm::dims{8, 4, 3}}) {
+  for (const sm::dims block : {sm::dims{1}, {31}, {33}, {96}, {1024}, {5, 7}, {8, 4, 3}}) {
     check_scope<sm::block<>>(where(), block, static_cast<int>(block.count()));
   }
 }
