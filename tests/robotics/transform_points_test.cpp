@@ -88,13 +88,15 @@ sm::status from_host(const support::executor& where, Pose X, Points points, Move
 }
 
 TEST_P(TransformPoints, MovesBatchesFromTheHost) {
-  for (const auto& [count, size] : {std::pair{0, 4}, {4, 0}, {1, 600}, {33, 9}, {257, 1}}) {
+  std::vector<std::pair<int, int>> batches{{0, 4}, {4, 0}, {1, 600}, {33, 9}, {257, 1}};
+  for (const int count : support::batch_counts(where())) batches.emplace_back(count, 2);
+  for (const auto& [count, size] : batches) {
     const clouds<double> given(count, size);
     const buffer<double> poses(where(), given.poses), points(where(), given.points), moved(where(), given.moved.size());
     ASSERT_TRUE(succeeded(from_host(where(), sm::batch(sm::vector<7>(poses.data()), count),
                                     sm::batch(sm::matrix(points.data(), 3, size), count),
                                     sm::batch(sm::matrix(moved.data(), 3, size), count))));
-    EXPECT_EQ(moved.read(), given.moved);
+    EXPECT_EQ(moved.read(), given.moved) << count << " clouds of " << size;
   }
 }
 

@@ -162,6 +162,14 @@ TEST_P(Contract, Batches) {
   check<host, product<2, double>>(where(), {{{9, 9, 9}, 5}, {{30, 20, 4}, 2}});
 }
 
+TEST_P(Contract, DoesEveryItemOfAnyCount) {
+  for (const int count : batch_counts(where())) {
+    SCOPED_TRACE(count);
+    check<host, product<2, double>>(where(), {{{2, 1, 3}, count}});
+    check<host, product<forms, double, 3, 5, 2, by_rows>>(where(), {{{3, 5, 2}, count}});
+  }
+}
+
 TEST_P(Contract, PointersAndASharedVector) {
   const buffer<float> elements(where(), {1, 2, 3, 4, 5, 6, 7, 8});
   const buffer<float*> pointers(where(), {elements.data() + 4, elements.data()});

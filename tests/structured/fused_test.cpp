@@ -125,6 +125,13 @@ TEST_P(Fused, Batched) {
                   from_host<gauss_newton, double, size<6, 1, 24>, as::pointers>()});
 }
 
+TEST_P(Fused, DoesEveryItemOfAnyCount) {
+  check_counts(where(),
+               {from_host<bilinear, float, size<5, 4, 2>, as::packed, as::row_major>(),
+                from_host<congruence, float, size<6, 1, 6>, as::transposed, as::packed, as::upper>()},
+               batch_counts(where()));
+}
+
 #ifdef SMALTI_WIDE_TESTS
 TEST_P(Fused, EveryScope) {
   check(where(), {in_kernel<gemmt, double, sm::warp, size<13, 1, 5>, as::tile, as::packed, as::tile>(),
@@ -137,10 +144,10 @@ TEST_P(Fused, EveryScope) {
                   in_kernel<gauss_newton, double, sm::block<7>, size<6, 1, 12>>(),
                   from_host<congruence, double, size<14, 1, 7>, as::interleaved, as::interleaved, as::interleaved>(),
                   from_host<congruence, float, size<128, 1, 100>>()});
-  check(where(),
-        {from_host<congruence, double, any_size>(), from_host<bilinear, float, any_size>(),
-         from_host<gauss_newton, float, any_size>()},
-        {{0, 2, 3}, {3, 0, 0}, {9, 4, 17}, {60, 33, 41}});
+  const std::vector<subject> run_time{from_host<congruence, double, any_size>(), from_host<bilinear, float, any_size>(),
+                                      from_host<gauss_newton, float, any_size>()};
+  check(where(), run_time, {{0, 2, 3}, {3, 0, 0}, {9, 4, 17}, {60, 33, 41}});
+  check_counts(where(), run_time, batch_counts(where()), {3, 2, 2});
 }
 #endif
 

@@ -112,6 +112,22 @@ TEST_P(Gtsv, Batches) {
   check<host, solve<double, 17, 2, true>>(where(), {{1, 17, 2}, {37, 17, 2}});
 }
 
+// Item b is [[1, 1], [2, 4]] x = (b + 1, 2 b + 4), which takes an exchange and has the exact solution (b, 1).
+TEST_P(Gtsv, DoesEveryItemOfAnyCount) {
+  for (const int count : batch_counts(where())) {
+    systems<float> A{count, 2, 1, std::vector<float>(count, 2), {}, std::vector<float>(count, 1), {}};
+    std::vector<float> solutions;
+    for (int item = 0; item < count; ++item) {
+      const auto b = static_cast<float>(item);
+      A.d.insert(A.d.end(), {1, 4});
+      A.B.insert(A.B.end(), {b + 1, 2 * b + 4});
+      solutions.insert(solutions.end(), {b, 1});
+    }
+    EXPECT_TRUE((solved<host, solve<float>>(where(), A) == std::vector<int>(count, 0))) << count;
+    EXPECT_TRUE(A.B == solutions) << count;
+  }
+}
+
 /// The Laplacian of a chain, cut after row k, is singular there.
 template <class T>
 void make_singular(systems<T>& A, int b, int k, T weight) {

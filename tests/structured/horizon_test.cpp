@@ -1,6 +1,8 @@
 // The whole backward Riccati recursion.
 #include <smalti/host/riccati.hpp>
 
+#include <numeric>
+
 #include "support/description.hpp"
 #include "support/fixture.hpp"
 #include "support/fused_cases.hpp"
@@ -253,6 +255,27 @@ TEST_P(Horizon, InTheCallersWorkspaceInAnyBlock) {
   for (const sm::dims block : {sm::dims{1}, {31}, {33}, {96}, {1024}, {5, 7}, {3, 5, 4}}) {
     SCOPED_TRACE(testing::Message() << block.x << " x " << block.y << " x " << block.z << " threads");
     check_random<float>(where(), with_workspace<float, sm::block<>>, 5, 2, 3, block);
+  }
+}
+
+// With one knot, B = Q = P = 1 and R = 3, the gain is A / 4 and P becomes 1 + 3 A^2 / 4.
+TEST_P(Horizon, DoesEveryItemOfAnyCount) {
+  for (const int count : batch_counts(where())) {
+    std::vector<double> models(count);
+    std::iota(models.begin(), models.end(), 1.0);
+    const std::vector<double> ones(count, 1);
+    const buffer<double> A(where(), models), B(where(), ones), R(where(), std::vector<double>(count, 3));
+    const buffer<double> P(where(), ones), K(where(), count);
+    const buffer<int> info(where(), count);
+    ASSERT_TRUE(succeeded(from_host<double>(
+        where(), {A.data(), B.data(), B.data(), R.data(), P.data(), K.data(), info.data(), 1, 1, 1, count, 0})));
+    EXPECT_TRUE(info.read() == std::vector<int>(count, 0)) << count;
+    const std::vector<double> gains = K.read(), costs = P.read();
+    for (int item = 0; item < count; ++item) {
+      const double a = models[item];
+      ASSERT_NEAR(gains[item] / (a / 4), 1, 1e-14) << item << " of " << count;
+      ASSERT_NEAR(costs[item] / (1 + 3 * a * a / 4), 1, 1e-14) << item << " of " << count;
+    }
   }
 }
 

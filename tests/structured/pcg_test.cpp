@@ -266,5 +266,15 @@ TEST_P(BlockTridiagonal, MultipliesEachItemInEveryStorage) {
   expect_product(sm::batch(sm::block_tridiagonal_strips(pointers.data(), 4, 5), 33));
 }
 
+TEST_P(BlockTridiagonal, MultipliesEveryItemOfAnyCount) {
+  for (const int count : batch_counts(where())) {
+    const placed_systems<double> p(where(), exact_systems({2, 2, 1, count}));
+    const buffer<double> x(where(), p.given.solution);
+    ASSERT_TRUE(
+        succeeded(run_on(where(), [&](auto e) { return sm::gemv(e, 1.0, p.A(), p.vectors(x, 4), 0.0, p.x()); })));
+    EXPECT_TRUE(p.answer() == p.given.B) << count;
+  }
+}
+
 }  // namespace
 }  // namespace support::by_blocks

@@ -139,6 +139,10 @@ TEST_P(Kalman, BatchedWithRunTimeSizes) {
   verify(where(), tested, {23, 1, 6}, {}, 4);
 }
 
+TEST_P(Kalman, UpdatesEveryItemOfAnyCount) {
+  check_counts(where(), {from_host<update, double, any_size>()}, batch_counts(where()), {2, 1, 1});
+}
+
 TEST(RiccatiOnTheHost, NamesTheArgumentThatDoesNotFit) {
   const sm::thread s{};
   float* const none = nullptr;
@@ -166,6 +170,7 @@ TEST_P(Riccati, EveryScope) {
   check_block_shapes(where(), {block}, {});
   check_repeatable(where(), {from_host<gain, float, size<14, 1, 7>>()});
   check(where(), {from_host<gain, float, any_size>()}, {{0, 1, 2}, {4, 1, 0}, {5, 1, 9}, {50, 1, 20}});
+  check_counts(where(), {from_host<gain, float, any_size>()}, batch_counts(where()), {2, 1, 1});
 }
 
 TEST_P(Kalman, EveryScope) {
@@ -175,6 +180,7 @@ TEST_P(Kalman, EveryScope) {
                   in_kernel<predict_with_work, float, sm::lanes<2>, size<19>>()});
   check_block_shapes(where(), {block}, {});
   check(where(), {from_host<predict, double, any_size>()}, {{0}, {5}, {40}});
+  check_counts(where(), {from_host<predict, double, any_size>()}, batch_counts(where()), {2});
 }
 #endif
 

@@ -164,6 +164,31 @@ void check_repeatable(const executor& where, const std::vector<subject>& subject
   }
 }
 
+void check_counts(const executor& where, const std::vector<subject>& subjects, const std::vector<int>& counts,
+                  extents size) {
+  setting how;
+  how.spare_items = 1;
+  for (const subject& tested : subjects) {
+    const trial on{tested, tested.type, resolved(tested, size), how};
+    const std::vector<test_case> cases = make_cases(on, full_batch, 1);
+    for (const int count : counts) {
+      SCOPED_TRACE(name_of(tested) + ", " + std::to_string(count) + " items");
+      std::vector<problem> problems(count + 1);
+      for (int item = 0; item < count; ++item) problems[item] = cases[item % full_batch].operands;
+      problems[count] = cases[0].operands;  // A call on it would succeed, and so would write.
+      const std::vector<outcome> found = execute(where, tested, problems, how);
+      for (int item = 0; item < count; ++item) {
+        const outcome& first = found[item % full_batch];
+        const bool repeats =
+            item >= full_batch && found[item].operands == first.operands && found[item].result == first.result;
+        if (repeats) continue;
+        ASSERT_EQ(faults_of(on, cases[item % full_batch], found[item]), "") << "Item " << item;
+      }
+      EXPECT_EQ(found[count].operands, problems[count]);
+    }
+  }
+}
+
 void check_mismatches(const executor& where, const std::vector<subject>& subjects, extents size) {
   for (const subject& tested : subjects) {
     const signature shapes = tested.which.operands(resolved(tested, size));

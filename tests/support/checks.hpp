@@ -27,6 +27,10 @@ void check_block_shapes(const executor& where, const std::vector<subject>& subje
 /// Checks that a problem gives the same bits alone, with the regime pinned, and as item 777 of 1,000.
 void check_repeatable(const executor& where, const std::vector<subject>& subjects, extents size = {});
 
+/// Checks that each host call does every item of a batch of each count, and leaves the item after the last alone.
+void check_counts(const executor& where, const std::vector<subject>& subjects, const std::vector<int>& counts,
+                  extents size = {});
+
 /// The subject's extents, with the free ones taken from `size`.
 extents resolved(const subject& tested, extents size);
 

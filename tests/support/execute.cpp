@@ -37,7 +37,7 @@ void collect_results(const subject& tested, const raw_buffer& results, int membe
 std::vector<outcome> execute(const executor& where, const subject& tested, const std::vector<problem>& problems,
                              const setting& how) {
   SCOPED_TRACE(name_of(tested));
-  arguments given{{}, how.alpha.real(), how.beta.real(), static_cast<int>(problems.size()), nullptr,
+  arguments given{{}, how.alpha.real(), how.beta.real(), static_cast<int>(problems.size()) - how.spare_items, nullptr,
                   0,  how.alpha.imag(), how.beta.imag()};
   const int alignment = tested.type == precision::c64 ? 16 : 8;
   std::deque<placed_operand> operands;

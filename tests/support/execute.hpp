@@ -28,6 +28,7 @@ struct setting {
   int offset = 0;                 // Elements between a 256-byte boundary and the first item
   int shared_operand = -1;        // An input that all items take from the first, by a stride of 0 or by equal pointers
   bool in_shared_memory = false;  // Where the operands fit
+  int spare_items = 0;            // The last so many problems lie in the arrays, but the call is not told of them
 };
 
 /// Fails the running test if the members disagree on a result, or if anything but the stored elements of the outputs

@@ -11,6 +11,7 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <vector>
 
 #include "support/buffer.hpp"
 #include "support/run.hpp"
@@ -39,6 +40,11 @@ inline testing::AssertionResult refused(const sm::status& status, sm::status_cod
   return testing::AssertionFailure() << "Expected code " << static_cast<int>(code) << " and \"" << words
                                      << "\", but got code " << static_cast<int>(status.code()) << ": "
                                      << status.message();
+}
+
+/// The lengths of batch that a host call must take. The simulator is too slow for the long ones.
+inline std::vector<int> batch_counts(const executor& where) {
+  return where.is_gpu() ? std::vector{0, 1, 33, 65536, 524281} : std::vector{0, 1, 33};
 }
 
 }  // namespace support
