@@ -35,6 +35,8 @@ TEST_P(Gemm, LayoutsAndMixedOperands) {
   check_mismatches(where(), {mixed[0]});
 }
 
+TEST_P(Gemm, SameBitsAnywhereInABatch) { check_repeatable(where(), padded::run_time(), {3, 2, 5}); }
+
 TEST_P(Gemm, ZeroBetaOverwritesNanInEdgeTiles) {
   for (const subject& tested : padded::run_time() + cover<gemm>::exactly<float, size<33, 33, 5>>()) {
     const problem given{filled(33, 5, 1), filled(5, 33, 1), filled(33, 33, not_a_number)};

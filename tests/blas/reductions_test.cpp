@@ -22,6 +22,10 @@ TEST_P(Reductions, RunTimeSizes) {
   check_block_shapes(where(), run_time(), {77});
 }
 
+TEST_P(Reductions, SameBitsAnywhereInABatch) {
+  if (where().is_gpu() || where().kind == target::random) check_repeatable(where(), run_time(), {37});
+}
+
 TEST_P(Reductions, Complex) {
   const subject norm = in_kernel<routine::nrm2, complex_float, sm::block<>, any_length>();
   check(where(), {in_kernel<routine::dot, complex_float, sm::lanes<4>, size<7>, as::tile>(),

@@ -201,5 +201,20 @@ TEST_P(TensorGemm, Halves) {
 #endif
 }
 
+TEST_P(TensorGemm, HalvesOfOnesAtPointersMovedByOneElement) {
+#ifdef SMALTI_HAS_HALVES
+  const auto one = [](auto /*x*/) { return 1; };
+  const auto with = [](int threads) { return shape{1, 105, 107, threads, 0, 1}; };
+  expect_product<plain<sm::thread, any, any, any, __half>>(where(), with(1), 1, 0, 0, one);
+  expect_product<plain<sm::lanes<8>, any, any, any, __half>>(where(), with(8), 1, 0, 0, one);
+  expect_product<plain<sm::warp, any, any, any, __half>>(where(), with(32), 1, 0, 0, one);
+  expect_product<plain<sm::block<128>, 1, 105, 107, __half>>(where(), with(128), 1, 0, 0, one);
+  for (const int threads : {20, 96})
+    expect_product<plain<sm::tuned, any, any, any, __half>>(where(), with(threads), 1, 0, 0, one);
+#else
+  GTEST_SKIP() << "The CUDA toolkit's headers are not installed.";
+#endif
+}
+
 }  // namespace
 }  // namespace support

@@ -67,6 +67,11 @@ TEST_P(Gesvd, EqualValuesOfOrderTwo) {
   }
 }
 
+TEST_P(Gesvd, SameBitsAnywhereInABatch) {
+  if (where().is_gpu() || where().kind == target::random)
+    check_repeatable(where(), cover<gesvd>::for_input<float, size<3, 1, 3>>(), {3, 1, 2});
+}
+
 TEST_P(Gesvd, SmallValuesOfScaledColumnsKeepTheirDigits) {
   generator draw(precision::f32, 1);
   const dense scales = diagonal_matrix(column({1e-6, 1, 1e-9}));

@@ -67,6 +67,11 @@ TEST_P(Syev, ElementsWhoseSquaresOverflow) {
   }
 }
 
+TEST_P(Syev, SameBitsAnywhereInABatch) {
+  if (where().is_gpu() || where().kind == target::random)
+    check_repeatable(where(), cover<syev>::for_input<float, size<3>>(), {3});
+}
+
 // The matrices on which tridiagonal iterations are known to stall or to lose accuracy.
 TEST_P(Syev, StructuredMatrices) {
   const int n = 21;
