@@ -186,6 +186,15 @@ TEST_P(Entrywise, Diagonals) {
                   in_kernel<scale_columns, float, sm::lanes<2>, size<3, 5>, tile, as::row_major>()});
 }
 
+TEST_P(Entrywise, ScalesRealRowsAndComplexColumns) {
+  check(where(),
+        {in_kernel<scale_rows, float, sm::block<>, any_size, as::padded>(),
+         in_kernel<scale_rows, double, sm::lanes<4>, size<5, 3>, tile, tile>(),
+         in_kernel<scale_columns, complex_double, sm::warp, any_size, as::padded>(),
+         in_kernel<scale_columns, complex_float, sm::lanes<8>, size<3, 5>, tile, tile>()},
+        {{0, 2}, {1, 1}, {9, 17}});
+}
+
 TEST_P(Entrywise, Transposes) {
   check_routine<transpose, float, sm::lanes<4>, size<5, 3>, tile, tile>(where());
   check_routine<transpose_in_place, double, sm::block<64>, size<18, 18>, tile>(where());

@@ -178,6 +178,13 @@ TEST_P(Folds, SumsAndNorms) {
   check_routine<distance_l1, complex_double, sm::warp, size<37>, tile, tile>(where());
 }
 
+TEST_P(Folds, RealDistance) {
+  check(where(),
+        {in_kernel<distance_l1, float, sm::block<>, any_length, as::padded>(),
+         in_kernel<distance_l1, double, sm::lanes<4>, size<7>, tile>()},
+        {{0}, {1}, {77}});
+}
+
 TEST_P(Folds, InfinityNormOfOneNegativeNumber) {
   for (const subject& tested : cover<norm_inf>::exactly<float, size<1>>()) {
     EXPECT_EQ(execute_one(where(), tested, {column({-5})}).result, 5) << name_of(tested);

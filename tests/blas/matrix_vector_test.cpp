@@ -38,7 +38,11 @@ std::vector<subject> run_time_updates() {
           in_kernel<op::syr, float, sm::warp, packed | upper>(),       // spr
           in_kernel<op::her, c64, sm::lanes<16>, packed | by_rows>(),  // hpr
           in_kernel<op::syr2, c32, sm::lanes<4>, packed | lower>(),    // spr2
-          in_kernel<op::her2, c32, any_block, packed | upper>()};      // hpr2
+          in_kernel<op::her2, c32, any_block, packed | upper>(),       // hpr2
+          in_kernel<op::ger, double, sm::lanes<4>, packed | lower>(),
+          in_kernel<op::syr, float, sm::lanes<8>, band | lower>(),
+          in_kernel<op::her, c32, sm::warp, band | upper>(),
+          in_kernel<op::her2, c64, any_block, band | lower | by_rows>()};
 }
 
 std::vector<subject> run_time_solves() {

@@ -118,6 +118,13 @@ TEST_P(VectorUpdates, EachRoutine) {
   check_routine<rotm, double, sm::lanes<4>, size<12>>(where());
 }
 
+TEST_P(VectorUpdates, RealAxpby) {
+  check(where(),
+        {in_kernel<axpby, float, sm::warp, any_size, as::padded>(),
+         in_kernel<axpby, double, sm::lanes<4>, size<5, 3>, tile, tile>()},
+        run_time_sizes);
+}
+
 TEST_P(VectorUpdates, RotmHonoursEachFlag) {
   for (const double flag : {-2, -1, 0, 1}) {
     setting how;
