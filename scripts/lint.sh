@@ -60,7 +60,7 @@ lint_tidy() {
     -DSMALTI_HAS_SIMULATOR -DSMALTI_TARGET_SM=90 '-DSMALTI_SOURCE_DIR="."' '-DSMALTI_DATA_DIR="data"'
     -DSMALTI_BENCH_TYPE=float -DSMALTI_BENCH_LATENCY_SIZES=6
     -DSMALTI_BLAS_TYPE=float -DSMALTI_BLAS_OP_A=n -DSMALTI_BLAS_OP_B=n
-    -DSMALTI_BATCHED_TYPE=float -DSMALTI_BATCHED_FAMILY=product_family)
+    -DSMALTI_BATCHED_TYPE=float -DSMALTI_BATCHED_FAMILY=product_family -DSMALTI_TEST_SCOPE=smalti::warp)
   local toolkit folder status=0
   if [[ $(cpp_files) == *python/native/* ]]; then
     require python3-dev

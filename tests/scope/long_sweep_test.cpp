@@ -7,15 +7,15 @@
 namespace support {
 namespace {
 
-SMALTI_EXECUTOR_SUITE(LongSweeps);
+SMALTI_EXECUTOR_SUITE(LongLoops);
 
-TEST_P(LongSweeps, Substitute) {
+TEST_P(LongLoops, Substitute) {
   check(where(), {in_kernel<routine::trsv, float, sm::warp, size<131>, as::lower>(),
                   in_kernel<routine::trsm, complex_float, sm::warp, size<67, 3>, as::upper>(),
                   in_kernel<routine::trmm, complex_float, sm::lanes<8>, size<67, 1>, as::lower>()});
 }
 
-TEST_P(LongSweeps, Reflect) {
+TEST_P(LongLoops, Reflect) {
   check(where(), {in_kernel<routine::adjoint_ormqr, complex_float, sm::warp, size<70, 1, 67>>()});
 }
 

@@ -24,6 +24,23 @@ if(SMALTI_CUDA)
   smalti_add_batched_tests(smalti_batched_gpu_tests SOURCES gpu_test.cpp static_calls.cu
                            LIBRARIES smalti::runtime CUDA::cudart_static Threads::Threads)
   smalti_add_batched_tests(smalti_batched_recipe_tests SOURCES recipe_test.cpp LIBRARIES smalti_kernel_cache)
+
+  # Its kernels take long to compile, so it is built only on request, and is no part of the suite.
+  add_executable(smalti_random_tests EXCLUDE_FROM_ALL random_test.cpp)
+  target_link_libraries(smalti_random_tests PRIVATE smalti_batched_trials smalti::runtime CUDA::cudart_static
+                                                    Threads::Threads GTest::gtest_main)
+  smalti_add_warnings(smalti_random_tests)
+  foreach(scope thread lanes<4> warp block<>)
+    foreach(type float double smalti::complex<float> smalti::complex<double>)
+      foreach(family product_family solver_family orthogonal_family)
+        string(MAKE_C_IDENTIFIER ${scope}_${type}_${family} name)
+        file(CONFIGURE OUTPUT ${name}.cu CONTENT "#include \"scoped_kernels.cu\"\n")
+        target_sources(smalti_random_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
+        set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu PROPERTY COMPILE_DEFINITIONS
+                     SMALTI_TEST_SCOPE=smalti::${scope} SMALTI_BATCHED_TYPE=${type} SMALTI_BATCHED_FAMILY=${family})
+      endforeach()
+    endforeach()
+  endforeach()
 else() # The simulated kernels gain nothing by a toolkit.
   add_executable(smalti_write_samples write_samples.cpp)
   target_link_libraries(smalti_write_samples PRIVATE smalti_batched_trials)

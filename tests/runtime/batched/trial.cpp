@@ -58,8 +58,8 @@ trial::trial(const setting& chosen, std::function<memory(std::size_t)> allocate)
       work_{chosen.op, chosen.type, chosen.regime},
       roles_(rt::signature_of(chosen.op)) {
   work_.axes = 2;
-  work_.extents[0] = chosen.n > 16 ? 1 : 5;  // A block has room for more items than that, or has a ragged last one.
-  work_.extents[1] = chosen.n > 4 ? 3 : 14;
+  work_.extents[0] = chosen.outer;
+  work_.extents[1] = chosen.inner;
   const index_t count = rt::count_of(work_);
   const bool is_complex = rt::is_complex_type(chosen.type) && chosen.op != operation::herk;
   work_.alpha = {1.5, is_complex ? -0.5 : 0};

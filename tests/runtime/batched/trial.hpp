@@ -32,6 +32,9 @@ struct setting {
   unsigned seed = 0;
   smalti::regime regime = smalti::regime::full;
 
+  /// The batch. By default a block has room for more items than that, or has a ragged last one.
+  int outer = n > 16 ? 1 : 5, inner = n > 4 ? 3 : 14;
+
   std::string name() const;
 };
 
