@@ -24,6 +24,7 @@ if CCCL:  # From CUDA 13, cuda_fp16.h is one folder above mdspan.
 DEFINITIONS = {
     "host.cpp": ["-DSMALTI_HAS_RUNTIME", "-DSMALTI_NO_TENSOR_CORES"],
     "tuning.cpp": ["-DSMALTI_TARGET_SM=90"],
+    "types.cpp": ["-DSMALTI_TARGET_SM=90"],
     "vendor.cpp": ["-DSMALTI_TARGET_SM=90", "-DSMALTI_NO_CUBLASDX"],
 }
 
@@ -43,34 +44,24 @@ COVERED_ELSEWHERE = {
     "SMALTI_TUNING_ROW",  # Only a table can use it. tests/tuning/target_test.py compiles one.
 }
 
-# These lie outside `detail`, but the manual does not give them, so they are no part of the interface.
+# These lie outside `detail`, but functions make them, and a program holds them in `auto` or by an alias.
 UNDOCUMENTED = {
     "block_tridiagonal_batch",
     "block_tridiagonal_view",
     "compact_view",
     "device_group",
-    "dims",
     "gemm_tilings",
-    "givens_rotation",
     "host_results",
     "indexed_batch",
-    "keyed_index",
-    "launch_config",
     "matrix_group",
     "matrix_view",
-    "modified_givens",
-    "modified_rotation",
     "no_pivoting_t",
     "no_preconditioner_t",
-    "nvidia::policy",
-    "nvidia::requirements",
     "packed_byte",
     "pointer_batch",
-    "requirements",
     "spatial_kind",
     "spatial_vector",
     "strided_batch",
-    "xyzw",
 }
 
 ATTRIBUTE = re.compile(r"(?:alignas|__attribute__)\(.*?\) (?=\w)")
@@ -120,7 +111,8 @@ class Interface(unittest.TestCase):
 
     def test_the_scan_finds_every_name_that_is_used(self) -> None:
         declared = {name for header in texts(HEADERS) for name in declared_in(header)}
-        self.assertEqual(used_in("\n".join(texts(SOURCES))) - declared - SWITCHES, {"nvidia::always"})  # An enumerator
+        enumerators = {"nvidia::always", "nvidia::when_faster"}
+        self.assertEqual(used_in("\n".join(texts(SOURCES))) - declared - SWITCHES, enumerators)
 
     def test_the_scan_notices_a_missing_name(self) -> None:
         header = (INCLUDE / "smalti/blas/dot.hpp").read_text()
