@@ -106,20 +106,24 @@ recipe by_panels(const call_shape& shape, problem p) {
   return made;
 }
 
+/// For QR with column pivoting. With no plan, a block still holds the matrix in its registers if that fits.
+bool is_costly(problem p, index_t count) {
+  constexpr index_t most_elements_a_lane = 32;  // With twice as many, NVRTC takes 10 to 20 s.
+  const batch_plan plan = plan_for(built_table, p, count);
+  const int lanes =
+      plan.rows != 0 ? plan.rows * plan.cols : place_work(phases_of(p).work[0], block_plan.lanes, true).members();
+  return lanes != 0 && index_t{p.rows} * max(p.cols, p.sides) > most_elements_a_lane * lanes;
+}
+
 const char* obstacle_to(const call_shape& shape) {
   for (int position = 0; position < signature_of(shape.op).count(); ++position) {
     const operand_form& X = shape.operands.at(position);
     if (X.rows == 0 || X.cols == 0) return "An operand is empty.";
   }
-  if (shape.op == operation::geqp3 || shape.op == operation::gelsy) {
-    constexpr int most_elements_a_lane = 32;  // With twice as many, NVRTC takes 10 to 20 s.
-    const problem p = problem_of_shape(shape);
-    const batch_plan plan = plan_for(built_table, p, shape.count);
-    const index_t lanes = plan.rows != 0 ? plan.rows * plan.cols : block_plan.lanes;
-    if (index_t{p.rows} * max(p.cols, p.sides) > most_elements_a_lane * lanes)
-      return "Its own kernel would take too long to compile.";
-  }
-  return "";
+  const bool pivots_columns = shape.op == operation::geqp3 || shape.op == operation::gelsy;
+  return pivots_columns && is_costly(problem_of_shape(shape), shape.count)
+             ? "Its own kernel would take too long to compile."
+             : "";
 }
 
 }  // namespace

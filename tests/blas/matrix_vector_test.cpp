@@ -61,7 +61,8 @@ std::vector<subject> run_time() {
 }
 
 std::vector<subject> fixed() {
-  return {in_kernel<op::gemv, c32, sm::thread, dense, sized<3, 9>>(),
+  return {in_kernel<op::trsv, c32, sm::warp, band | upper, sized<67, 67, 0, 40>>(),  // Its sweep is left as loops.
+          in_kernel<op::gemv, c32, sm::thread, dense, sized<3, 9>>(),
           in_kernel<op::gemv, double, sm::block<64>, band | transposed, sized<20, 9, 7, 3>>(),
           in_kernel<op::hemv, c64, sm::warp, upper, sized<12>>(),
           in_kernel<op::symv, float, sm::lanes<4>, packed | upper, sized<37>>(),

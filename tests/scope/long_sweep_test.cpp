@@ -15,6 +15,11 @@ TEST_P(LongLoops, Substitute) {
                   in_kernel<routine::trmm, complex_float, sm::lanes<8>, size<67, 1>, as::lower>()});
 }
 
+TEST_P(LongLoops, SubstituteAcrossWarpsAndAfterExchanges) {
+  check(where(), {in_kernel<routine::trsm, complex_float, sm::block<128>, size<67, 16>, as::lower>(),
+                  in_kernel<routine::getrs, complex_float, sm::warp, size<67, 2>>()});
+}
+
 TEST_P(LongLoops, Reflect) {
   check(where(), {in_kernel<routine::adjoint_ormqr, complex_float, sm::warp, size<70, 1, 67>>()});
 }

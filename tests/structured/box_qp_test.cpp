@@ -174,7 +174,9 @@ TEST_P(BoxQp, BadItemsReportAndLeaveTheRestAlone) {
   problems again = all;
   std::vector<int> info;
   for (const sm::convergence ending : solved<host, minimise<double>>(where(), all)) info.push_back(ending.info);
-  EXPECT_EQ(info, (std::vector{0, 2, 3, 3, 3, 3, 3, -4, -4, 0}));
+  constexpr int indefinite = sm::convergence::not_positive_definite;
+  constexpr int nan = sm::convergence::not_finite;
+  EXPECT_EQ(info, (std::vector{0, indefinite, nan, nan, nan, nan, nan, -4, -4, 0}));
   EXPECT_TRUE(all[0].x == all[9].x && all[9].violation(all[9].x) < 1e-14 && all[7].x == chain().x);
   const auto in_a_block = solved<sm::tuned, minimise<double>>(where(), again);
   for (std::size_t b = 0; b < info.size(); ++b) EXPECT_EQ(in_a_block[b].info, info[b]);

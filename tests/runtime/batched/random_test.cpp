@@ -108,6 +108,16 @@ sm::status run_in_the_library(const rt::call& work, std::mt19937& /*random*/, ar
   return rt::run_on_gpu(work, own.stream());
 }
 
+/// A kernel that fails to compile or load would give way to the general one in silence.
+sm::status run_specialised(const rt::call& work, std::mt19937& random, arena& own) {
+  std::string text;
+  if (sm::status explained = rt::explain_on_gpu(work, text); !explained.ok()) return explained;
+  if (text.find("kernel: general") != std::string::npos && text.find("too long to compile") == std::string::npos) {
+    return {sm::status_code::internal_error, text};
+  }
+  return run_in_the_library(work, random, own);
+}
+
 class RandomCalls : public testing::Test {
  protected:
   using runner = sm::status (*)(const rt::call&, std::mt19937&, arena&);
@@ -129,8 +139,9 @@ class RandomCalls : public testing::Test {
       each = std::thread([&] {
         arena own;
         for (unsigned number = next++; number < cases && failures < most_failures; number = next++) {
-          const std::string faults = faults_of(number + GTEST_FLAG_GET(random_seed), largest, run, own);
-          EXPECT_EQ(faults, "") << "case " << number;
+          const unsigned seed = number + GTEST_FLAG_GET(random_seed);
+          const std::string faults = faults_of(seed, largest, run, own);
+          EXPECT_EQ(faults, "") << "It comes first with --gtest_random_seed=" << seed;
           failures += faults.empty() ? 0 : 1;
         }
       });
@@ -164,7 +175,7 @@ TEST_F(RandomCalls, AreRightInTheGeneralKernels) {
 // Nearly every case compiles a kernel of static size, which works in registers.
 TEST_F(RandomCalls, AreRightInTheirSpecialisedKernels) {
   sm::set_specialisation(true);
-  check(500, 70, run_in_the_library);
+  check(500, 70, run_specialised);
 }
 
 }  // namespace

@@ -49,6 +49,7 @@ TEST(BatchedRecipes, LeaveEmptyAndCostlyShapesToTheGeneralKernel) {
   EXPECT_EQ(recipe_for(shape_for({operation::posv, scalar_type::float32, 0})).obstacle, "An operand is empty.");
   EXPECT_THAT(recipe_for(shape_for({operation::gelsy, scalar_type::float32, 16})).obstacle, HasSubstr("too long"));
   EXPECT_THAT(recipe_for(shape_for({operation::gelsy, scalar_type::float64, 128})).obstacle, HasSubstr("too long"));
+  EXPECT_EQ(recipe_for(shape_for({operation::geqp3, scalar_type::float32, 300})).obstacle, "");  // It works in memory.
 }
 
 TEST(BatchedRecipes, AreExplained) {
