@@ -15,9 +15,9 @@ enum class method {
 };
 
 struct workload {
-  method kind;
-  int rows, cols, sides;  // The matrix's extents and the number of right-hand sides. Each may be `dynamic`.
-  int scalar_bytes;
+  method kind{};
+  int rows = 0, cols = 0, sides = 0;  // The matrix's extents and the number of right-hand sides. Each may be `dynamic`.
+  int scalar_bytes = 0;
   bool is_complex = false;  // Only the planners of batches look at it.
 };
 
