@@ -55,9 +55,9 @@ def _numpy() -> Kind:
 @cache
 def _torch(torch: Any) -> Kind:
     dtypes = tuple(getattr(torch, name) for name in DTYPE_NAMES)
-    to_dlpack = torch.utils.dlpack.to_dlpack
+    to_dlpack, state = torch.utils.dlpack.to_dlpack, torch._C
     # What torch.compile's own output allocates with. It takes half the time of torch.empty.
-    allocators = torch._C._dynamo.guards
+    allocators = state._dynamo.guards
 
     def export(tensor: Any) -> object:
         if tensor.is_conj() or tensor.is_neg():  # DLPack has no word for either.
@@ -67,8 +67,8 @@ def _torch(torch: Any) -> Kind:
     def on_device(device: int) -> tuple[int, Allocator]:
         if device < 0:
             return 0, allocators._empty_strided_cpu
-        stream = torch._C._cuda_getCurrentRawStream(device)
-        if device == torch._C._cuda_getDevice():  # PyTorch may only have noted a change of device.
+        stream = state._cuda_getCurrentRawStream(device)
+        if device == state._cuda_getDevice():  # PyTorch may only have noted a change of device.
             return stream, allocators._empty_strided_cuda
         return stream, lambda shape, strides, dtype: torch.empty(shape, dtype=dtype, device=f"cuda:{device}")
 

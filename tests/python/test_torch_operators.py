@@ -147,6 +147,12 @@ def test_a_bad_argument_is_named():
         torch.vmap(linalg.inv)(a)
 
 
+def test_a_tensor_with_no_memory_and_no_gradient_gets_its_shapes():
+    result = linalg.svd_ex(torch.ones(2, 4, 3, device="meta"), full_matrices=False)
+    assert isinstance(result, linalg.SVDExResult)
+    assert [(x.is_meta, *x.shape) for x in result] == [(True, 2, 4, 3), (True, 2, 3), (True, 2, 3, 3), (True, 2)]
+
+
 @needs_gpu
 @pytest.mark.parametrize("requires_grad", [False, True])
 def test_a_cuda_graph_replays_on_new_inputs_and_marks_failure_with_nan(requires_grad):

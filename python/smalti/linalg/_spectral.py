@@ -55,8 +55,10 @@ def svd(a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: 
 
     With `hermitian`, the lower triangle stands for the whole matrix.
     """
-    results = _svd(a, full_matrices, compute_uv, hermitian, True)
-    return SVDResult(*results) if compute_uv else results[0]
+    flags = HERMITIAN if hermitian else 0
+    if compute_uv:
+        return SVDResult(*call("svd", (a,), flags | (COMPLETE if full_matrices else 0), True))
+    return call("svdvals", (a,), flags, True)[0]
 
 
 @overload
@@ -73,8 +75,10 @@ def svd_ex(
 ) -> SingularValuesExResult[Array]: ...
 def svd_ex(a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False) -> Any:
     """`svd`, where info is 1 if the item is not finite or a value overflows, and 2 if it does not converge."""
-    results = _svd(a, full_matrices, compute_uv, hermitian, False)
-    return SVDExResult(*results) if compute_uv else SingularValuesExResult(*results)
+    flags = HERMITIAN if hermitian else 0
+    if compute_uv:  # Its four results take the most host time of any call, so it spares the constructor's frame.
+        return tuple.__new__(SVDExResult, call("svd", (a,), flags | (COMPLETE if full_matrices else 0), False))
+    return SingularValuesExResult(*call("svdvals", (a,), flags, False))
 
 
 def polar(a: Array, side: Side = "right") -> PolarResult[Array]:
@@ -85,10 +89,3 @@ def polar(a: Array, side: Side = "right") -> PolarResult[Array]:
 def polar_ex(a: Array, side: Side = "right") -> PolarExResult[Array]:
     """`polar`, with the info of `svd_ex`."""
     return PolarExResult(*call("polar", (a,), side_flags(side), False))
-
-
-def _svd(a: Any, full_matrices: bool, compute_uv: bool, hermitian: bool, check: bool) -> tuple[Any, ...]:
-    flags = HERMITIAN if hermitian else 0
-    if compute_uv:
-        return call("svd", (a,), flags | (COMPLETE if full_matrices else 0), check)
-    return call("svdvals", (a,), flags, check)
