@@ -9,6 +9,7 @@
 
 #include <smalti/blas/gemm_batch.hpp>
 
+#include "support/blocks.hpp"
 #include "support/fixture.hpp"
 #include "support/narrowed.hpp"
 
@@ -199,7 +200,7 @@ TEST_P(ManyProducts, StaticSizesAtEveryScope) {
 }
 
 TEST_P(ManyProducts, RunTimeSizesInAnyBlock) {
-  for (const sm::dims block : {sm::dims{1}, {31}, {33}, {96}, {1024}, {5, 7}, {3, 5, 4}}) {
+  for (const sm::dims block : any_blocks()) {
     for (const sizes size : {sizes{1, 1, 1}, {0, 3, 2}, {3, 0, 2}, {3, 3, 0}, {5, 8, 3}, {37, 18, 7}}) {
       check_job<double, any_block, route::indexed>(where(), shuffled(size, 6, 5, false), 1, block);
     }

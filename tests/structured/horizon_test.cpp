@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "support/blocks.hpp"
 #include "support/description.hpp"
 #include "support/fixture.hpp"
 #include "support/fused_cases.hpp"
@@ -252,7 +253,7 @@ TEST_P(Horizon, MatchesTheTextbookAndReportsAFailedKnot) {
 
 TEST_P(Horizon, InTheCallersWorkspaceInAnyBlock) {
   for (const int knots : {0, 1, 4}) check_random<float>(where(), with_workspace<float, sm::block<>>, 4, 7, knots);
-  for (const sm::dims block : {sm::dims{1}, {31}, {33}, {96}, {1024}, {5, 7}, {3, 5, 4}}) {
+  for (const sm::dims block : any_blocks()) {
     SCOPED_TRACE(testing::Message() << block.x << " x " << block.y << " x " << block.z << " threads");
     check_random<float>(where(), with_workspace<float, sm::block<>>, 5, 2, 3, block);
   }

@@ -8,6 +8,8 @@
 #include <string>
 #include <utility>
 
+#include "support/blocks.hpp"
+
 namespace support {
 namespace {
 
@@ -140,7 +142,7 @@ void check_at_random(const executor& where, const std::vector<subject>& subjects
 void check_block_shapes(const executor& where, const std::vector<subject>& subjects, extents size) {
   for (const subject& tested : subjects) {
     if (tested.members != sm::dynamic) continue;
-    for (const sm::dims block : {sm::dims{1}, {31}, {33}, {96}, {1024}, {5, 7}, {16, 16}, {3, 5, 4}}) {
+    for (const sm::dims block : any_blocks()) {
       setting how;
       how.block = block;
       how.in_shared_memory = true;
