@@ -9,15 +9,19 @@
 
 namespace smalti::detail::sim {
 
-/// Thrown by a check. The launch adds the block, and turns it into a status.
+/// Thrown by a check. The launch adds the block, and turns it into a status. A fault with one usual cause has a remedy:
+/// a sentence for a reader whose report names only lines inside Smalti.
 class fault : public std::runtime_error {
  public:
-  fault(const char* kind, const std::string& story) : std::runtime_error(story), kind_(kind) {}
+  fault(const char* kind, const std::string& story, const char* remedy = nullptr)
+      : std::runtime_error(story), kind_(kind), remedy_(remedy) {}
 
   const char* kind() const { return kind_; }
+  const char* remedy() const { return remedy_; }
 
  private:
   const char* kind_;
+  const char* remedy_;
 };
 
 inline std::string line_name(source_line where) { return std::string(where.file) + ":" + std::to_string(where.line); }

@@ -18,8 +18,9 @@ status run(const simulator& options, const launch_config& config, const erased_k
     gpu->run();
   } catch (const fault& found) {
     const std::string block = block_name(gpu->block_index, config.grid);
-    return {status_code::kernel_fault,
-            std::string("launch: ") + found.kind() + " in " + block + ": " + found.what() + "."};
+    std::string report = std::string("launch: ") + found.kind() + " in " + block + ": " + found.what() + ".";
+    if (found.remedy() != nullptr) report += std::string(" ") + found.remedy();
+    return {status_code::kernel_fault, report};
   }
   return {};
 }

@@ -29,7 +29,7 @@ inline void memory_checker::check_address(const attempt& now) const {
   if (address < null_page_bytes) report("null pointer", now);
   // Other sizes are structures, whose alignment is not known here.
   if ((address & (bytes - 1)) != 0 && widest_access % bytes == 0) report_misaligned(now);
-  if (now.region != nullptr && !now.region->holds(now.use.address, now.use.bytes)) report("access out of bounds", now);
+  if (now.region != nullptr && !now.region->holds(now.use.address, now.use.bytes)) report_out_of_bounds(now);
 }
 
 inline bool memory_checker::ordered(stamp earlier, const attempt& now) const {
@@ -72,7 +72,7 @@ inline void memory_checker::record_read(const attempt& now, stamp mine) {
   });
   // Writes through raw pointers are not observed, but they remove the poison.
   if (now.region != nullptr && !written && shared_region::has_poison(now.use.address, now.use.bytes)) {
-    report("read of unwritten shared memory", now, ", before any thread has written it");
+    report_unwritten(now);
   }
 }
 
@@ -95,7 +95,7 @@ void memory_checker::record_atomic(const attempt& now, stamp mine) {
     });
   });
   if (now.region != nullptr && shared_region::has_poison(now.use.address, now.use.bytes)) {
-    report("read of unwritten shared memory", now, ", before any thread has written it");
+    report_unwritten(now);
   }
   if (!atomics_) atomics_ = std::make_unique<shadow_memory>();
   atomics_->for_each_cell(now.use.address, now.use.bytes,

@@ -60,7 +60,10 @@ class memory_checker {
   stamp stamp_of(const attempt& now) { return {clocks_.now(), now.rank, sites_.number_of(now.use.where)}; }
 
   // The reports are in memory_reports.cpp.
-  [[noreturn]] static void report(const char* kind, const attempt& now, const std::string& rest = {});
+  [[noreturn]] static void report(const char* kind, const attempt& now, const std::string& rest = {},
+                                  const char* remedy = nullptr);
+  [[noreturn]] void report_out_of_bounds(const attempt& now) const;
+  [[noreturn]] static void report_unwritten(const attempt& now);
   [[noreturn]] static void report_misaligned(const attempt& now);
   [[noreturn]] void report_race(const attempt& now, stamp earlier, access earlier_kind) const;
   [[noreturn]] void report_copy_in_flight(const attempt& now, stamp copy) const;

@@ -3,13 +3,23 @@
 
 namespace smalti::detail::sim {
 
-void memory_checker::report(const char* kind, const attempt& now, const std::string& rest) {
+void memory_checker::report(const char* kind, const attempt& now, const std::string& rest, const char* remedy) {
   const char* verb = " accesses ";
   if (now.kind == access::read) verb = " reads ";
   if (now.kind == access::write) verb = " writes ";
   if (now.kind == access::atomic) verb = " adds atomically to ";
   const std::string place = now.region != nullptr ? now.region->name_of(now.use.address) : "global memory";
-  throw fault(kind, thread_name(now.rank) + verb + place + " at " + line_name(now.use.where) + rest);
+  throw fault(kind, thread_name(now.rank) + verb + place + " at " + line_name(now.use.where) + rest, remedy);
+}
+
+void memory_checker::report_out_of_bounds(const attempt& now) const {
+  const char* const remedy = "Check the index, and the third of the launch's {grid, block, shared_bytes}.";
+  report("access out of bounds", now, {}, now.region == &shared_.dynamic ? remedy : nullptr);
+}
+
+void memory_checker::report_unwritten(const attempt& now) {
+  report("read of unwritten shared memory", now, ", before any thread has written it",
+         "If another thread writes it, sync() between the two.");
 }
 
 void memory_checker::report_misaligned(const attempt& now) {

@@ -9,6 +9,7 @@ namespace {
 
 constexpr const char* wrong_mask = "wrong mask";
 constexpr const char* divergent_barrier = "divergent barrier";
+constexpr const char* all_must_call = "Every member of a scope must make each of its calls.";
 
 const char* name_of(arch::warp_operation operation) {
   if (operation == arch::warp_operation::barrier) return "a warp barrier";
@@ -42,7 +43,8 @@ void meetings::report_mask(int rank, arch::warp_operation operation, unsigned ma
   if ((sources & ~mask) != 0) {
     throw fault(wrong_mask, call + ", which leaves out its source, " + lane_name(sources & ~mask));
   }
-  throw fault(wrong_mask, call + ", but its warp has no " + lane_name(mask & ~lanes_of(warp_of(rank), threads_)));
+  throw fault(wrong_mask, call + ", but its warp has no " + lane_name(mask & ~lanes_of(warp_of(rank), threads_)),
+              "The block, which is the second of the launch's {grid, block}, must hold whole scopes.");
 }
 
 void meetings::report_mixed(int rank, arch::warp_operation operation, const meeting& room) const {
@@ -76,7 +78,8 @@ void meetings::end_block() const {
   for_each_absence([&](const warp_state& warp, int waiter, int absent) {
     const unsigned lane = bit(lane_of(absent));
     if ((warp.exited & lane) != 0) {
-      throw fault(wrong_mask, call_of(waiter) + ", but " + thread_name(absent) + " has exited without coming");
+      throw fault(wrong_mask, call_of(waiter) + ", but " + thread_name(absent) + " has exited without coming",
+                  all_must_call);
     }
     if ((warp.at_block_barrier & lane) == 0 && (thread(absent).held->mask & thread(waiter).held->arrived) != 0) {
       throw fault(wrong_mask, call_of(waiter) + ", but " + call_of(absent));
@@ -90,7 +93,8 @@ void meetings::end_block() const {
   while (warps_[warp].exited == 0) ++warp;
   const int exited = warp * warp_size + lowest(warps_[warp].exited);
   throw fault(divergent_barrier,
-              call_of(first_at_block_barrier_) + ", but " + thread_name(exited) + " has exited without coming");
+              call_of(first_at_block_barrier_) + ", but " + thread_name(exited) + " has exited without coming",
+              all_must_call);
 }
 
 }  // namespace smalti::detail::sim

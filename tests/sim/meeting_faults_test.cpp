@@ -43,7 +43,8 @@ struct half_barrier {
 TEST(DivergentBarrier, TheWholeSentenceForAKernelThatCouldRunOnAGpu) {
   EXPECT_EQ(sm::launch(sm::simulator{}, {1, 2}, half_barrier{}).message(),
             "launch: divergent barrier in block 0: thread 0 is in a block barrier at " __FILE__ ":" +
-                std::to_string(half_barrier::line) + ", but thread 1 has exited without coming.");
+                std::to_string(half_barrier::line) +
+                ", but thread 1 has exited without coming. Every member of a scope must make each of its calls.");
 }
 
 TEST(WrongBlockSize, AScopeNamesMoreThreadsThanTheLaunchHas) {
@@ -65,12 +66,12 @@ TEST(WrongMask, LeavesOutTheSource) {
 }
 
 TEST(WrongMask, NamesLanesThatARaggedWarpLacks) {
-  expect_fault({"wrong mask", "has no lane 8"}, {1, 40},
+  expect_fault({"wrong mask", "has no lane 8", "must hold whole scopes"}, {1, 40},
                [](bool faulty) { BLAMED(arch::ballot(faulty || rank() < 32 ? arch::full_mask : 0xffU, true)); });
 }
 
 TEST(WrongMask, NamesLanesThatExit) {
-  expect_fault({"wrong mask", "thread 16 has exited"}, {1, 32}, [](bool faulty) {
+  expect_fault({"wrong mask", "thread 16 has exited", "Every member"}, {1, 32}, [](bool faulty) {
     if (rank() < 16) BLAMED(faulty ? sm::reduce(warp, 1) : sm::reduce(sm::lanes<16>{}, 1));
   });
 }

@@ -10,8 +10,8 @@ namespace {
 const sm::block<> block;
 
 TEST(Unwritten, DynamicSharedMemory) {
-  expect_fault({"read of unwritten shared memory", "thread 31 reads byte 124 of the 128"}, {1, 32, 128},
-               [](bool faulty) {
+  expect_fault({"read of unwritten shared memory", "thread 31 reads byte 124 of the 128", "sync() between"},
+               {1, 32, 128}, [](bool faulty) {
                  const auto x = shared_floats(32);
                  if (!faulty || rank() < 31) x.store(rank(), 0, 1);
                  block.sync();
@@ -83,7 +83,7 @@ TEST(OutOfBounds, PartlyPastTheEnd) {
 }
 
 TEST(OutOfBounds, TheLaunchAskedForNone) {
-  expect_fault({"access out of bounds", "of the 0 bytes"}, {1, 1}, [](bool faulty) {
+  expect_fault({"access out of bounds", "of the 0 bytes", "{grid, block, shared_bytes}"}, {1, 1}, [](bool faulty) {
     if (faulty) BLAMED(shared_floats(1)[0] = 1);
   });
 }
