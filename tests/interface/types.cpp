@@ -1,4 +1,6 @@
 // The types that a program can name, and the defaults among the enumerators.
+#include <complex>
+
 #include <smalti/nvidia.hpp>
 #include <smalti/sim.hpp>
 
@@ -19,6 +21,25 @@ namespace {
   const sm::launch_config config{sm::dims{2, 3}, sm::dims{4, 5, 6}, 7};
   expect<sm::dims>(config.grid, config.block, sm::thread_index());
   expect<std::size_t>(config.shared_bytes);
+}
+
+template <class Scope>
+void own_routine(Scope scope) {
+  expect<Scope>(sm::with_trailing_sync(scope), sm::with_trailing_sync(sm::no_trailing_sync(scope)));
+  sm::trailing_sync(scope);
+  sm::trailing_sync(sm::no_trailing_sync(scope));
+}
+
+[[maybe_unused]] void own_routines() {
+  own_routine(sm::thread{});
+  own_routine(sm::lanes<4>{});
+  own_routine(sm::block{});
+  own_routine(sm::tuned{});
+  own_routine(sm::nvidia::thread{});
+  own_routine(sm::nvidia::warp{});
+  own_routine(sm::nvidia::block<64>{});
+  expect<float>(sm::real_of<float>{}, sm::real_of<complex_float>{});
+  expect<double>(sm::real_of<const double>{}, sm::real_of<const std::complex<double>>{});
 }
 
 [[maybe_unused]] void defaults(const float* in) {

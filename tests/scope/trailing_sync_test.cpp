@@ -51,7 +51,52 @@ sm::status solve_back_to_back(const executor& where, int members, bool waits) {
   return status;
 }
 
+/// A user's routine: a call, and then writes of its own to what other members have written.
+template <class Scope>
+SMALTI_INLINE void count_from(Scope scope, float start, float* data) {
+  const auto x = sm::vector(data, scope.size());
+  sm::fill(sm::with_trailing_sync(scope), start, x);
+  x[scope.size() - 1 - scope.rank()] += static_cast<float>(scope.size() - 1 - scope.rank());
+  sm::trailing_sync(scope);
+}
+
+template <bool Drops, bool Waits>
+struct own_routine {
+  float* data;
+  float* seen;
+
+  SMALTI_HOST_DEVICE void operator()() const {
+    const sm::block<> s;
+    if constexpr (Drops) {
+      count_from(sm::no_trailing_sync(s), 3, data);
+    } else {
+      count_from(s, 3, data);
+    }
+    if constexpr (Waits) s.sync();
+    seen[s.rank()] = sm::vector(data, s.size()).load(s.rank()) - static_cast<float>(s.rank());
+  }
+};
+
+template <bool Drops, bool Waits>
+sm::status call_own_routine(const executor& where) {
+  constexpr int members = 70;
+  const buffer<float> data(where, members);
+  const buffer<float> seen(where, members);
+  sm::status status = run(where, {1, members}, own_routine<Drops, Waits>{data.data(), seen.data()});
+  if (status.ok()) {
+    EXPECT_EQ(seen.read(), std::vector<float>(members, 3));
+  }
+  return status;
+}
+
 SMALTI_EXECUTOR_SUITE(NoTrailingSync);
+
+TEST_P(NoTrailingSync, AUsersRoutineDropsOnlyItsLastBarrier) {
+  EXPECT_TRUE(succeeded(call_own_routine<false, false>(where())));
+  EXPECT_TRUE(succeeded(call_own_routine<true, true>(where())));
+  if (where().is_gpu()) return;  // Only the simulator can see a race.
+  EXPECT_TRUE(refused(call_own_routine<true, false>(where()), sm::status_code::kernel_fault, "race"));
+}
 
 TEST_P(NoTrailingSync, CallsOnSeparateOperandsNeedOnlyOneBarrier) {
   EXPECT_TRUE(succeeded(solve_back_to_back<sm::lanes<8>>(where(), 8, true)));

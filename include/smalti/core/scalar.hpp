@@ -78,3 +78,11 @@ SMALTI_INLINE constexpr real_of<T> squared_magnitude(T x) {
 }
 
 }  // namespace smalti::detail
+
+namespace smalti {
+
+/// The type of the norms, eigenvalues and singular values of a matrix of T, which may be any library's complex number.
+template <class T>
+using real_of = detail::real_of<detail::own_element<detail::bare<T>>>;
+
+}  // namespace smalti

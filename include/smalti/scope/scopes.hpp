@@ -110,6 +110,19 @@ SMALTI_INLINE auto no_trailing_sync(Scope scope) {
   return detail::unsynced<decltype(detail::synced(scope))>{detail::synced(scope)};
 }
 
+/// The same scope, whose calls keep their last barrier. A routine of your own makes its inner calls with this, since
+/// its caller may have passed a no_trailing_sync scope.
+template <class Scope, detail::if_scope<Scope> = 0>
+SMALTI_INLINE auto with_trailing_sync(Scope scope) {
+  return detail::synced(scope);
+}
+
+/// The last barrier of a routine of your own: sync(), unless the scope is a no_trailing_sync one.
+template <class Scope, detail::if_scope<Scope> = 0>
+SMALTI_INLINE void trailing_sync([[maybe_unused]] Scope scope, [[maybe_unused]] detail::source_line where = {}) {
+  if constexpr (Scope::trailing_sync) scope.sync(where);
+}
+
 /// The number of the caller's scope in the whole launch: the usual choice of its problem.
 template <class Scope, detail::if_scope<Scope> = 0>
 SMALTI_INLINE index_t problem_index(Scope scope) {
