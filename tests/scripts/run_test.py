@@ -29,7 +29,7 @@ def run(programs: dict[str, str], *arguments: str, absent: str = "nothing") -> t
         for program, body in programs.items():
             (machine / program).write_text(f'#!/usr/bin/env bash\necho "{program} $*" >>"{machine}/calls"\n{body}\n')
             (machine / program).chmod(0o755)
-        for build in ("cpu", "gpu"):
+        for build in ("cpu", "gpu", "tune"):
             (machine / build / "bin").mkdir(parents=True)
             (machine / build / "bin/smalti").symlink_to(machine / "smalti")
         (machine / "calls").touch()
@@ -84,6 +84,13 @@ class Run(unittest.TestCase):
                 self.assertRegex(calls, rf"{options} .* -DA=B\ncmake --build .* --target smalti_command\n")
                 self.assertTrue(calls.endswith(f"smalti {verb} posv my $(file)\n"))
 
+    def test_only_the_benchmark_waits_for_its_kernels(self) -> None:
+        for verb, is_lean in [("tune", True), ("info", True), ("bench", False)]:
+            with self.subTest(verb):
+                _, _, calls = run(READY | GPU | {"smalti": ""}, verb)
+                self.assertEqual("-DSMALTI_BENCH_STATIC_TYPES= " in calls, is_lean)
+                self.assertRegex(calls, rf"cmake --build \S+/{'tune' if is_lean else 'gpu'} ")
+
     def test_only_the_blas_benchmark_builds_libsmalti(self) -> None:
         _, _, calls = run(READY | GPU | {"smalti": ""}, "bench", "blas")
         self.assertIn("--target smalti_command smalti_runtime\n", calls)
@@ -94,7 +101,7 @@ class Run(unittest.TestCase):
             (READY | {"cmake": "echo broken >&2; exit 1"}, "test", "nothing", "broken"),
             (READY | {"ctest": "echo failed >&2; exit 8"}, "test", "nothing", "failed"),
             (READY, "bench", "nothing", "needs an NVIDIA GPU"),
-            (READY, "tune", "nothing", "needs an NVIDIA GPU"),
+            (READY, "tune", "nothing", "needs an NVIDIA GPU, and nvidia-smi lists none. docs/tune.md"),
             (READY | {"nvidia-smi": GPU["nvidia-smi"]}, "tune", "nothing", "needs the CUDA toolkit"),
             (READY, "tests", "nothing", "there is no command 'tests'"),
         ]:
