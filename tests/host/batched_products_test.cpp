@@ -6,6 +6,7 @@
 namespace support {
 namespace {
 
+using routine::gemmt;
 using routine::hemm;
 using routine::her2k;
 using routine::herk;
@@ -70,6 +71,18 @@ TEST_P(BatchedProducts, RunTimeSizes) {
   if (!where().is_gpu()) return;
   check_at_random(where(), all, 150, 10);
   for (const subject& tested : all) check_full_batch(where(), tested, 1, {644, 580, 139});
+}
+
+// A team for each item, a triangle in one piece, and then small and large panels.
+TEST_P(BatchedProducts, OneTriangleOfAGeneralProduct) {
+  const subject small = from_host<gemmt, float, update<7, 3>, as::pointers, as::plain, as::upper>();
+  check(where(), {small});
+  check_counts(where(), {small}, batch_counts(where()));
+  check_full_batch(where(), from_host<gemmt, double, update<49, 18>, flip>(), 100);
+  const subject any = from_host<gemmt, complex_float, any_size, as::padded, flip | as::conjugated>();
+  check(where(), {any}, {{0, 2, 3}, {3, 2, 0}, {1, 1, 1}, {9, 5, 3}});
+  verify(where(), any, {67, 34, 35}, {}, 1);
+  check_full_batch(where(), any, 12, {130, 130, 2});
 }
 
 TEST_P(BatchedProducts, RefuseOperandsThatDoNotFit) {

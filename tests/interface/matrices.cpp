@@ -52,6 +52,7 @@ void products_with_matrices(const complex_float* in, complex_float* out, complex
   expect<int>(sm::trmm(s, alpha, sm::lower(S), C), sm::trsm(s, alpha, sm::upper(S), C));
 
   expect<sm::status>(sm::gemm(host, alpha, A, B, alpha, many(C)));
+  expect<sm::status>(sm::gemmt(host, alpha, A, sm::matrix<3, 2>(in), alpha, many(H)));
   expect<sm::status>(sm::symm(host, alpha, S, D, alpha, many(C)), sm::hemm(host, alpha, S, D, alpha, many(C)));
   expect<sm::status>(sm::syrk(host, alpha, A, alpha, many(H)), sm::herk(host, real, A, real, many(H)));
   expect<sm::status>(sm::syr2k(host, alpha, A, A, alpha, many(H)), sm::her2k(host, alpha, A, A, real, many(H)));

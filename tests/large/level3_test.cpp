@@ -27,6 +27,23 @@ TEST_P(Level3, Updates) {
   check_symmetric<product::rank_2k, true, adjoint, adjoint, by_columns<c32, lower>>(where());
 }
 
+// The smaller takes the direct kernel, and the larger has three block rows.
+TEST_P(Level3, OneTriangleOfAGeneralProduct) {
+  using result = by_rows<float, upper>;
+  for (const auto& [n, k] : {std::pair{5, 3}, {290, 33}}) {
+    const table A = integers(n, k, false, 7);
+    const table B = integers(k, n, false, 8);
+    const table C = integers(n, n, false, 9);
+    const operands<float> o{
+        2, -1, {where(), A, {0, true, 1}}, {where(), B, {0, false, 1}}, {where(), C, shape_of<result>(1)}};
+    ASSERT_TRUE(succeeded(run_on(where(), [&](auto e) {
+      return sm::gemmt(e, o.alpha, o.A.view<by_rows<float>>(), o.B.view<by_columns<float>>(), o.beta,
+                       o.C.view<result>());
+    })));
+    o.C.expect(gemm(2, A, B, -1, C));
+  }
+}
+
 TEST_P(Level3, Triangles) {
   check_triangular<by_columns<float, lower>, by_columns<float>>(where());
   check_triangular<by_rows<float, upper | unit>, by_rows<float>>(where());
@@ -159,6 +176,10 @@ TEST_P(Level3, Refusals) {
     EXPECT_TRUE(refused(sm::herk(e, 1, wide, 0, crowded), layout, "herk: C"));
     EXPECT_TRUE(refused(sm::syr2k(e, 1, wide, tall, 0, square), problem, "syr2k: B is 4 x 3, but must be 3 x 4"));
     EXPECT_TRUE(refused(sm::her2k(e, 1, missing, missing, 0, square), problem, "her2k: A is a null pointer"));
+    EXPECT_TRUE(refused(sm::gemmt(e, 1, wide, wide, 0, square), problem, "gemmt: B is 3 x 4, but must be 4 x 3"));
+    EXPECT_TRUE(refused(sm::gemmt(e, 1, tall, wide, 0, square), problem, "gemmt: C is 3 x 3, but must be 4 x 4"));
+    EXPECT_TRUE(refused(sm::gemmt(e, 1, wide, tall, 0, crowded), layout, "gemmt: C"));
+    EXPECT_TRUE(refused(sm::gemmt(e, 1, square, missing, 0, square), problem, "gemmt: B is a null pointer"));
     EXPECT_TRUE(refused(sm::trmm(e, 1, sm::lower(square), tall), problem, "trmm: B is 4 x 3"));
     EXPECT_TRUE(refused(sm::trsm(e, 1, sm::lower(crowded), wide), layout, "trsm: A"));
     return sm::status{};

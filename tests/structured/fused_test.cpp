@@ -4,21 +4,12 @@
 #include "support/covers.hpp"
 #include "support/from_host.hpp"
 #include "support/fused_cases.hpp"
+#include "support/matrix_products.hpp"
 
 namespace support {
 namespace {
 
-struct gemmt : cannot_fail {
-  static constexpr const char* name = "gemmt";
-  static constexpr signature operands(extents e) {
-    return {{e.m, e.k}, {e.k, e.m}, {e.m, e.m, as::symmetric | as::output}};
-  }
-  SMALTI_TEST_CALL(A, B, C) { return sm::gemmt(s, alpha, A, B, beta, C); }
-  static constexpr auto make = make_gemmt;
-  static constexpr auto judge = judge_gemmt;
-  static constexpr argument_numbers misfits{0, 3, 5};
-  static constexpr scalars takes = scalars::alpha_and_beta;
-};
+using routine::gemmt;
 
 struct congruence : gemmt {
   static constexpr const char* name = "congruence";

@@ -84,17 +84,6 @@ double rounding_residual(const dense& found, const dense& wanted, int terms, pre
   return distance(found, wanted) / (std::max(max_norm(wanted), 1.0) * std::sqrt(terms + 1) * unit_roundoff(type));
 }
 
-void make_gemmt(test_case& item, generator& draw, const trial& on) {
-  if (on.how.alpha != 0.0) item.operands = {modest(draw, on.size.m, on.size.k), modest(draw, on.size.k, on.size.m)};
-  if (on.how.beta != 0.0) item.operands[2] = definite(draw, on, 2, on.size.m);
-}
-
-void judge_gemmt(verdict& says, const trial& on, const test_case& given, const outcome& found) {
-  problem wanted = given.operands;
-  wanted[2] = combined(on, wanted[0] * wanted[1], wanted[2]);
-  require_symmetric(says, on, found, 2, whole(wanted, on, 2));
-}
-
 void make_congruence(test_case& item, generator& draw, const trial& on) {
   if (on.how.alpha != 0.0) item.operands = {modest(draw, on.size.m, on.size.k), definite(draw, on, 1, on.size.m)};
   if (on.how.beta != 0.0) item.operands[2] = definite(draw, on, 2, on.size.k);

@@ -5,9 +5,9 @@
 
 namespace support {
 
-case_maker make_gemmt, make_congruence, make_bilinear, make_gauss_newton, make_riccati_gain, make_kalman_predict,
+case_maker make_congruence, make_bilinear, make_gauss_newton, make_riccati_gain, make_kalman_predict,
     make_kalman_update;
-case_judge judge_gemmt, judge_congruence, judge_bilinear, judge_gauss_newton, judge_riccati_gain, judge_kalman_predict,
+case_judge judge_congruence, judge_bilinear, judge_gauss_newton, judge_riccati_gain, judge_kalman_predict,
     judge_kalman_update;
 
 /// (R + B^T P B + rho I)^-1 B^T P A

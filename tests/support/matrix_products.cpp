@@ -7,7 +7,7 @@
 namespace support {
 
 case_maker make_symmetric_product, make_hermitian_product, make_trmm;
-case_judge judge_symmetric_update, judge_hermitian_update, judge_symm, judge_hemm, judge_trmm;
+case_judge judge_symmetric_update, judge_hermitian_update, judge_gemmt, judge_symm, judge_hemm, judge_trmm;
 
 namespace {
 
@@ -107,6 +107,22 @@ void judge_symmetric_update(verdict& says, const trial& on, const test_case& giv
 
 void judge_hermitian_update(verdict& says, const trial& on, const test_case& given, const outcome& found) {
   judge_update(says, on, given, found, symmetry::hermitian);
+}
+
+// The product is not symmetric, so each column counts only within the triangle.
+void judge_gemmt(verdict& says, const trial& on, const test_case& given, const outcome& found) {
+  const problem& in = given.operands;
+  const bool is_upper = on.has(2, as::upper);
+  for (int j = 0; j < on.size.m; ++j) {
+    const int first = is_upper ? 0 : j;
+    const int rows = is_upper ? j + 1 : on.size.m - j;
+    const auto part = [&](const dense& X, int col, int cols) {
+      return tabulated(rows, cols, [&](int i, int c) { return X.at(first + i, col + c); });
+    };
+    const dense b = tabulated(on.size.k, 1, [&](int i, int) { return in[1].at(i, j); });
+    says.require_small("the product", product_residual(on.how.alpha, part(in[0], 0, on.size.k), b, on.how.beta,
+                                                       part(in[2], j, 1), part(found.operands[2], j, 1), on.type));
+  }
 }
 
 void judge_symm(verdict& says, const trial& on, const test_case& given, const outcome& found) {

@@ -9,7 +9,7 @@
 namespace support {
 
 case_maker make_symmetric_product, make_hermitian_product, make_trmm;
-case_judge judge_symmetric_update, judge_hermitian_update, judge_symm, judge_hemm, judge_trmm;
+case_judge judge_symmetric_update, judge_hermitian_update, judge_gemmt, judge_symm, judge_hemm, judge_trmm;
 
 namespace routine {
 
@@ -48,6 +48,15 @@ struct her2k : syr2k {
   static constexpr auto make = make_hermitian_product;
   static constexpr auto judge = judge_hermitian_update;
   static constexpr bool real_beta = true;
+};
+
+struct gemmt : syr2k {
+  static constexpr const char* name = "gemmt";
+  static constexpr signature operands(extents e) {
+    return {{e.m, e.k}, {e.k, e.m}, {e.m, e.m, as::symmetric | as::output}};
+  }
+  SMALTI_TEST_CALL(A, B, C) { return sm::gemmt(s, alpha, A, B, beta, C); }
+  static constexpr auto judge = judge_gemmt;
 };
 
 struct symm : syr2k {
