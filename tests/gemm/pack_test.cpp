@@ -18,6 +18,13 @@ TEST(Pack, TheFirstElementLiesInTheLowestBitsAndValuesSaturate) {
   EXPECT_EQ(sm::pack(sm::thread{}, sm::vector(values.data(), 3), sm::vector(nibbles.data(), 4)), -2);
 }
 
+template <class Packed>
+std::vector<int> bytes_in(const buffer<Packed>& packed) {
+  std::vector<int> bytes;
+  for (const Packed byte : packed.read()) bytes.push_back(byte.bits);
+  return bytes;
+}
+
 SMALTI_EXECUTOR_SUITE(PackFromHost);
 
 TEST_P(PackFromHost, LinesThatShareAByteMakeTheRoundTripAndGapsStay) {
@@ -42,6 +49,63 @@ TEST_P(PackFromHost, LinesThatShareAByteMakeTheRoundTripAndGapsStay) {
   EXPECT_TRUE(
       refused(run_on(where(), [&](auto e) { return sm::pack(e, sm::matrix(in.data(), rows, 3), packed_as(cols)); }),
               sm::status_code::invalid_problem, "pack: to is 37 x 19, but must be 37 x 3"));
+}
+
+// Each item is 3 x 3, and so leaves half of its fifth byte as it was. The last item is past the count.
+TEST_P(PackFromHost, DoesEveryItemOfAnyCount) {
+  for (const int count : batch_counts(where())) {
+    std::vector<int> values((count + 1) * 9);
+    std::vector<int> wanted((count + 1) * 5, 0x55);
+    for (int e = 0; e < count * 9; ++e) {
+      values[e] = e * 7 % 16;
+      wanted[e / 9 * 5 + e % 9 / 2] ^= (values[e] ^ 5) << e % 9 % 2 * 4;
+    }
+    const buffer<int> in(where(), values);
+    const buffer<sm::uint4> packed(where(), std::vector<sm::uint4>(wanted.size(), {0x55}));
+    const buffer<int> out(where(), std::vector<int>(values.size()));
+    const auto items = sm::batch(sm::matrix<3, 3>(packed.data()), count, 10);
+    ASSERT_TRUE(succeeded(run_on(where(), [&](auto e) {
+      const sm::status first = sm::pack(e, sm::batch(sm::matrix<3, 3>(in.data()), count), items);
+      return first.ok() ? sm::unpack(e, items, sm::batch(sm::matrix<3, 3>(out.data()), count)) : first;
+    })));
+    EXPECT_TRUE(bytes_in(packed) == wanted) << count;
+    EXPECT_TRUE(out.read() == values) << count;
+  }
+}
+
+TEST_P(PackFromHost, TakesPointersInterleavedItemsAndOneViewForAll) {
+  const buffer<int> in(where(), {1, 0, 0, 1, 1, 1});  // (1, 0, 1) and (0, 1, 1)
+  const buffer<sm::bit> bits(where(), std::vector<sm::bit>(3, {0xf0}));
+  const buffer<sm::bit*> pointers(where(), {bits.data() + 2, bits.data()});
+  const buffer<int> out(where(), 6);
+  ASSERT_TRUE(succeeded(run_on(where(), [&](auto e) {
+    const sm::status first =
+        sm::pack(e, sm::interleaved(sm::vector(in.data(), 3), 2), sm::batch(sm::vector(pointers.data(), 3), 2));
+    return first.ok() ? sm::unpack(e, sm::vector(bits.data(), 3), sm::batch(sm::vector(out.data(), 3), 2)) : first;
+  })));
+  EXPECT_EQ(bytes_in(bits), (std::vector{0xf6, 0xf0, 0xf5}));
+  EXPECT_EQ(out.read(), (std::vector{0, 1, 1, 0, 1, 1}));
+}
+
+TEST_P(PackFromHost, ItemsThatShareAByteAreRefused) {
+  const buffer<int> plain(where(), std::vector<int>(18, 1));
+  const buffer<sm::int4> packed(where(), std::vector<sm::int4>(12, {0}));
+  const auto two = sm::batch(sm::matrix(plain.data(), 3, 3), 2);
+  const auto items = [&](int leading, int count, int stride) {
+    return sm::batch(sm::matrix(packed.data(), 3, 3, leading), count, stride);
+  };
+  const auto pack_into = [&](auto to) { return run_on(where(), [&](auto e) { return sm::pack(e, two, to); }); };
+  const auto layout = sm::status_code::invalid_layout;
+  EXPECT_TRUE(refused(pack_into(items(3, 2, 9)), layout, "pack: to has items that start inside a byte"));
+  EXPECT_TRUE(refused(run_on(where(), [&](auto e) { return sm::unpack(e, items(3, 2, 9), two); }), layout,
+                      "unpack: from has items that start inside a byte"));
+  EXPECT_TRUE(refused(pack_into(items(7, 2, 4)), layout, "Round its leading dimension up"));
+  EXPECT_TRUE(refused(pack_into(items(3, 2, 0)), layout, "overlap"));
+  EXPECT_TRUE(refused(pack_into(items(3, 1, 10)), sm::status_code::invalid_problem, "to has 1 items"));
+  EXPECT_EQ(bytes_in(packed), std::vector<int>(12, 0));
+
+  ASSERT_TRUE(succeeded(pack_into(items(8, 2, 4))));
+  EXPECT_EQ(bytes_in(packed), (std::vector{0x11, 1, 0x11, 1, 0x11, 1, 0x11, 1, 0x11, 1, 0x11, 1}));
 }
 
 TEST_P(PackFromHost, LinesThatRunBackwardsAreRefused) {

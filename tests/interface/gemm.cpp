@@ -60,6 +60,8 @@ void packed_types(const int* in, int* out, sm::int4* nibbles, sm::uint4* unsigne
   expect<int>(sm::unpack(sm::thread{}, sm::matrix<8, 16>(unsigned_nibbles), to));
   expect<sm::status>(sm::pack(host, from, sm::matrix<8, 16>(bits)));
   expect<sm::status>(sm::unpack(host, sm::matrix<8, 16>(bits), to));
+  expect<sm::status>(sm::pack(host, many(from), many(sm::matrix<8, 16>(bits))));
+  expect<sm::status>(sm::unpack(host, many(sm::matrix<8, 16>(bits)), many(to)));
 
   const auto A = sm::matrix<8, 24>(bits);
   const auto B = sm::matrix<24, 16>(bits);
