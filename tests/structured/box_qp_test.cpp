@@ -140,6 +140,41 @@ box_problem chain() {
           column({1, unbounded, 1}), column({0, 0, 0.5})};
 }
 
+/// H = I, so each minimum is -g clamped to the box. The arrays hold one more item, which must stay as it is.
+template <class T, int N>
+void check_count(const executor& where, int n, int count) {
+  SCOPED_TRACE(testing::Message() << count << " of " << n);
+  std::vector<T> hessians((count + 1) * n * n);
+  std::vector<T> gradients((count + 1) * n);
+  const std::vector<T> start(gradients.size(), 0.5);
+  std::vector<T> wanted = start;
+  for (int e = 0; e < (count + 1) * n; ++e) {
+    const int pull = (e % n % 2 == 0 ? 1 : -1) * (e / n % 1201);
+    hessians[e * n + e % n] = 1;
+    gradients[e] = static_cast<T>(-pull);
+    if (e < count * n) wanted[e] = static_cast<T>(std::clamp(pull, 0, 1000));
+  }
+  const buffer<T> H(where, hessians);
+  const buffer<T> g(where, gradients);
+  const buffer<T> lower(where, std::vector<T>(start.size(), 0));
+  const buffer<T> upper(where, std::vector<T>(start.size(), 1000));
+  const buffer<T> x(where, start);
+  const buffer<sm::convergence> results(where, std::vector<sm::convergence>(count + 1, {-9}));
+  const minimise<T, N> call{count, n, H.data(), g.data(), lower.data(), upper.data(), x.data(), nullptr, {0}};
+  ASSERT_TRUE(succeeded(run_on(where, [&](auto e) { return call.from_host(e, results.data()); })));
+  EXPECT_TRUE(x.read() == wanted);
+  const std::vector<sm::convergence> endings = results.read();
+  for (int b = 0; b <= count; ++b) ASSERT_EQ(endings[b].info, b < count ? 0 : -9) << "item " << b;
+}
+
+TEST_P(BoxQp, DoesEveryItemOfAnyCountAndNoMore) {
+  for (const int count : batch_counts(where())) {
+    check_count<float, 7>(where(), 7, count);
+    check_count<double, any>(where(), 2, count);
+    if (count <= 65536) check_count<double, any>(where(), 17, count);  // A block for each item
+  }
+}
+
 TEST_P(BoxQp, StartsWarmAndStopsWhenAsked) {
   problems all(5, chain());
   all[1].x = column({7, -0.5, -unbounded});  // The minimum, once it is in the box

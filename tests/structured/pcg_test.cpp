@@ -42,6 +42,34 @@ TEST_P(Pcg, TakesBlockJacobi) {
   EXPECT_EQ(p.results.read()[1].info, not_finite);
 }
 
+/// Builds the stair in strips too, and solves. The blocks outside either matrix are NaN.
+template <class T, int N, class Strips>
+void check_stair_in_strips(const executor& where, shape size, Strips strips_at) {
+  SCOPED_TRACE(testing::Message() << size);
+  const placed_systems<T, N> p(where, exact_systems(size));
+  const buffer<T> matrices(where, converted<T>(p.given.strips()));
+  const buffer<T> stairs(where, matrices.size());
+  const auto A = sm::batch(strips_at(static_cast<const T*>(matrices.data())), size.count);
+  const auto M = sm::batch(strips_at(stairs.data()), size.count);
+  ASSERT_TRUE(succeeded(run_on(where, [&](auto e) {
+    const sm::status built = sm::stair(e, A, M, p.info.data());
+    return built.ok() ? sm::pcg(e, A, M, p.b(), p.x(), p.results.data(), p.tight()) : built;
+  })));
+  p.expect_solved();
+}
+
+// Rows of 5 and 14 are held in registers, and those of 17 read in place. On a GPU, 130 blocks take a cluster.
+TEST_P(Pcg, TakesStrips) {
+  for (const int blocks : {1, 2, where().is_gpu() ? 130 : 7}) {
+    check_stair_in_strips<float, 14>(where(), {14, blocks, 1, 2},
+                                     [&](auto* p) { return sm::block_tridiagonal_strips<14>(p, blocks); });
+    for (const int n : {5, 17}) {
+      check_stair_in_strips<double, sm::dynamic>(where(), {n, blocks, 1, 3},
+                                                 [&](auto* p) { return sm::block_tridiagonal_strips(p, n, blocks); });
+    }
+  }
+}
+
 TEST_P(Pcg, DoesEveryItemOfAnyCount) {
   for (const int count : where().is_gpu() ? std::vector{0, 65536, 524281} : std::vector{0}) {
     const placed_systems<double> p(where(), exact_systems({2, 2, 1, count}));
