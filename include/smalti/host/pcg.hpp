@@ -117,7 +117,7 @@ status pcg(Executor executor, Matrix A, Preconditioner M, B b, X x, Work work, c
            stopping stop = {}) {
   using Scope = detail::host;
   SMALTI_DETAIL_REQUIRE_PCG(A, M, b, x)
-  SMALTI_DETAIL_REQUIRE_PACKED_WORK(pcg, A, work)
+  SMALTI_DETAIL_REQUIRE_PACKED_WORK(pcg, A, work, detail::rows_for<Matrix>, detail::depth_for<Matrix>)
   {
     return detail::check_and_run_pcg(executor, detail::as_batch(A), detail::as_batch(M), detail::as_batch(b),
                                      detail::as_batch(x), detail::as_batch(work), results, stop);

@@ -55,11 +55,7 @@ template <class Scope, class Hessian, class Linear, class Lower, class Upper, cl
 SMALTI_INLINE convergence box_qp(Scope scope, Hessian&& H, Linear&& g, Lower&& lower, Upper&& upper, X&& x, Work&& work,
                                  stopping stop = {0}) {
   SMALTI_DETAIL_REQUIRE_BOX_QP(H, g, lower, upper, x)
-  SMALTI_DETAIL_REQUIRE_PACKED_WORK(box_qp, H, work)
-  SMALTI_DETAIL_REFUSE(
-      box_qp, work,
-      detail::rows_for<Work> != dynamic && detail::rows_for<Work> < box_qp_workspace(detail::rows_for<Hessian>),
-      "work is too short. It needs sm::box_qp_workspace(n) elements.")
+  SMALTI_DETAIL_REQUIRE_PACKED_WORK(box_qp, H, work, detail::rows_for<Hessian>)
   {
     const int n = H.rows();
     if (n < 0 || H.cols() != n) return {-1};

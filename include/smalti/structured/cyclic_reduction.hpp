@@ -140,10 +140,10 @@ SMALTI_INLINE int solve_cyclically(Scope scope, Matrix A, Sides B, T* work, Opti
 
 }  // namespace detail
 
-#define SMALTI_DETAIL_REQUIRE_CYCLIC_REDUCTION(A, B, work, Options)   \
-  SMALTI_DETAIL_REQUIRE_BLOCK_TRIDIAGONAL_OUTPUT(cyclic_reduction, A) \
-  SMALTI_DETAIL_REQUIRE_BLOCK_SIDES(cyclic_reduction, A, B)           \
-  SMALTI_DETAIL_REQUIRE_PACKED_WORK(cyclic_reduction, A, work)        \
+#define SMALTI_DETAIL_REQUIRE_CYCLIC_REDUCTION(A, B, work, Options)                                                 \
+  SMALTI_DETAIL_REQUIRE_BLOCK_TRIDIAGONAL_OUTPUT(cyclic_reduction, A)                                               \
+  SMALTI_DETAIL_REQUIRE_BLOCK_SIDES(cyclic_reduction, A, B)                                                         \
+  SMALTI_DETAIL_REQUIRE_PACKED_WORK(cyclic_reduction, A, work, detail::rows_for<Matrix>, detail::depth_for<Matrix>) \
   SMALTI_DETAIL_REQUIRE_ADJUSTMENTS(cyclic_reduction, Options)
 
 /// Solves A X = B for a positive definite A in log2(blocks) + 1 levels, and overwrites B with X. It takes the options

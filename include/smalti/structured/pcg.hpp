@@ -71,7 +71,7 @@ inline constexpr bool has_static_blocks_of =
 template <class Scope, class Matrix, class Preconditioner, class B, class X, class Work, detail::if_scope<Scope> = 0>
 SMALTI_INLINE convergence pcg(Scope scope, Matrix A, Preconditioner M, B&& b, X&& x, Work&& work, stopping stop = {}) {
   SMALTI_DETAIL_REQUIRE_PCG(A, M, b, x)
-  SMALTI_DETAIL_REQUIRE_PACKED_WORK(pcg, A, work)
+  SMALTI_DETAIL_REQUIRE_PACKED_WORK(pcg, A, work, detail::rows_for<Matrix>, detail::depth_for<Matrix>)
   {
     if (!detail::is_well_formed(A)) return {-1};
     if constexpr (!detail::is_identity<Preconditioner>) {
