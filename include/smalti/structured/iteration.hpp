@@ -1,7 +1,7 @@
 // What an iterative solver is told, and what it reports.
 #pragma once
 
-#include <smalti/core/config.hpp>
+#include <smalti/lapack/rescaling.hpp>
 
 namespace smalti {
 
@@ -15,8 +15,8 @@ struct stopping {
 
 /// How a solve ended. From the host there is one for each item, in device memory.
 struct convergence {
-  static constexpr int not_finite = 1;  // The first two are also the info of syev and gesvd.
-  static constexpr int out_of_iterations = 2;
+  static constexpr int not_finite = detail::not_finite;  // The first two are also the info of syev and gesvd.
+  static constexpr int out_of_iterations = detail::not_converged;
   static constexpr int not_positive_definite = 3;
 
   int info = 0;  // 0 if it converged, one of the above, or -i if argument i is invalid
