@@ -36,6 +36,29 @@ SMALTI_INLINE void require_scratch(const void* scratch) {
 
 }  // namespace detail::vendor
 
+namespace detail {
+
+/// What nvidia::block and nvidia::warp add to the native scope. It is outside `vendor`, whose routines a call on
+/// these scopes must not find by argument-dependent lookup.
+template <class Native>
+struct vendor_team : Native {
+  using native_scope = Native;
+  using own_reduce_tag = void;
+  static constexpr bool delegates = true;
+
+  void* scratch;
+
+  SMALTI_INLINE constexpr explicit vendor_team(void* own_scratch) : scratch(own_scratch) {}
+
+  /// Every routine asks for it, so a native one checks the launch too.
+  SMALTI_INLINE int rank() const {
+    vendor::require_launch(*this);
+    return Native::rank();
+  }
+};
+
+}  // namespace detail
+
 namespace nvidia {
 
 enum policy {
@@ -46,39 +69,19 @@ enum policy {
 /// The whole of a one-dimensional block. `scratch` is shared memory, aligned to 16 bytes, of the size that
 /// nvidia::requirements_of gives.
 template <int Threads, policy Policy = when_faster>
-struct block : smalti::block<Threads> {
+struct block : detail::vendor_team<smalti::block<Threads>> {
   static_assert(Threads != dynamic, "smalti::nvidia::block: the size must be known. Write sm::nvidia::block<128>.");
-  using native_scope = smalti::block<Threads>;
-  using own_reduce_tag = void;
-  static constexpr bool delegates = true;
   static constexpr bool is_forced = Policy == always;
 
-  void* scratch;
-
-  SMALTI_INLINE constexpr block(void* own_scratch = nullptr) : scratch(own_scratch) {}
-
-  /// Every routine asks for it, so a native one checks the launch too.
-  SMALTI_INLINE int rank() const {
-    detail::vendor::require_launch(*this);
-    return native_scope::rank();
-  }
+  SMALTI_INLINE constexpr block(void* own_scratch = nullptr)
+      : detail::vendor_team<smalti::block<Threads>>(own_scratch) {}
 };
 
 /// All 32 lanes of a warp. Each warp has a scratch of its own.
-struct warp : smalti::warp {
-  using native_scope = smalti::warp;
-  using own_reduce_tag = void;
-  static constexpr bool delegates = true;
+struct warp : detail::vendor_team<smalti::warp> {
   static constexpr bool is_forced = false;
 
-  void* scratch;
-
-  SMALTI_INLINE constexpr warp(void* own_scratch = nullptr) : scratch(own_scratch) {}
-
-  SMALTI_INLINE int rank() const {
-    detail::vendor::require_launch(*this);
-    return native_scope::rank();
-  }
+  SMALTI_INLINE constexpr warp(void* own_scratch = nullptr) : vendor_team(own_scratch) {}
 };
 
 /// The calling thread alone.
