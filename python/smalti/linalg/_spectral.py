@@ -20,6 +20,11 @@ from smalti._results import (
 )
 from smalti.linalg._options import Side, Triangle, side_flags, triangle_flags
 
+# An SVD's results take the most host time of any call, and each Python frame adds to it. So its flags come from this
+# table, by [not hermitian][not complete], and its named tuples from tuple.__new__. torch.compile cannot index a tuple
+# by a bool.
+_SVD_FLAGS = {False: {False: HERMITIAN | COMPLETE, True: HERMITIAN}, True: {False: COMPLETE, True: 0}}
+
 
 def eigh(a: Array, UPLO: Triangle = "L") -> EighResult[Array]:
     """The ascending eigenvalues of a Hermitian matrix, from one triangle, and its eigenvectors as columns."""
@@ -55,9 +60,9 @@ def svd(a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: 
 
     With `hermitian`, the lower triangle stands for the whole matrix.
     """
-    flags = HERMITIAN if hermitian else 0
+    flags = _SVD_FLAGS[not hermitian][not (compute_uv and full_matrices)]
     if compute_uv:
-        return SVDResult(*call("svd", (a,), flags | (COMPLETE if full_matrices else 0), True))
+        return tuple.__new__(SVDResult, call("svd", (a,), flags, True))
     return call("svdvals", (a,), flags, True)[0]
 
 
@@ -75,9 +80,9 @@ def svd_ex(
 ) -> SingularValuesExResult[Array]: ...
 def svd_ex(a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False) -> Any:
     """`svd`, where info is 1 if the item is not finite or a value overflows, and 2 if it does not converge."""
-    flags = HERMITIAN if hermitian else 0
-    if compute_uv:  # Its four results take the most host time of any call, so it spares the constructor's frame.
-        return tuple.__new__(SVDExResult, call("svd", (a,), flags | (COMPLETE if full_matrices else 0), False))
+    flags = _SVD_FLAGS[not hermitian][not (compute_uv and full_matrices)]
+    if compute_uv:
+        return tuple.__new__(SVDExResult, call("svd", (a,), flags, False))
     return SingularValuesExResult(*call("svdvals", (a,), flags, False))
 
 
