@@ -9,6 +9,7 @@
 #include <smalti/host/cholesky.hpp>
 #include <smalti/host/products.hpp>
 
+#include "needs_gpu.hpp"
 #include "static_calls.hpp"
 #include "trial.hpp"
 
@@ -37,13 +38,10 @@ shared_array<T> filled(int count, Value value) {
   return {bytes, data};
 }
 
-class BatchedOnGpu : public testing::Test {
+class BatchedOnGpu : public needs_gpu {
  protected:
   void SetUp() override {
-    int count = 0;
-    if (!rt::has_gpu_support() || cudaGetDeviceCount(&count) != cudaSuccess || count == 0) {
-      GTEST_SKIP() << "It needs a GPU, and a libsmalti with its kernels.";
-    }
+    needs_gpu::SetUp();
     sm::set_specialisation(true);
   }
 

@@ -8,6 +8,7 @@
 
 #include <smalti/runtime/specialisation.hpp>
 
+#include "needs_gpu.hpp"
 #include "scoped_kernels.hpp"
 #include "trial.hpp"
 
@@ -118,16 +119,9 @@ sm::status run_specialised(const rt::call& work, std::mt19937& random, arena& ow
   return run_in_the_library(work, random, own);
 }
 
-class RandomCalls : public testing::Test {
+class RandomCalls : public needs_gpu {
  protected:
   using runner = sm::status (*)(const rt::call&, std::mt19937&, arena&);
-
-  void SetUp() override {
-    int count = 0;
-    if (!rt::has_gpu_support() || cudaGetDeviceCount(&count) != cudaSuccess || count == 0) {
-      GTEST_SKIP() << "It needs a GPU, and a libsmalti with its kernels.";
-    }
-  }
 
   /// The oracle takes most of the time, so every core takes cases.
   static void check(unsigned cases, unsigned largest, runner run) {
