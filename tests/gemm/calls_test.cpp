@@ -253,29 +253,19 @@ TEST_P(GemmCalls, AGraphReplaysOnAnotherStreamWithNewInputs) {
   if (!where().is_gpu()) GTEST_SKIP() << "Only a GPU has graphs.";
   const buffer<byte> in(where(), size * 512 + 1);
   const buffer<int> out(where(), 2 * size * size);
-  cudaStream_t stream = nullptr;
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t replay = nullptr;
-  require(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-  require(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  {
+  const captured_graph graph([&](sm::device gpu) {
     const auto A = left(in.data() + 1, 512);
     const auto B = right(in.data(), 512);
     const auto C = result(out.data() + size * size);
-    EXPECT_TRUE(succeeded(sm::gemm(sm::device{stream}, 1, A, B, 0, result(out.data()), sm::split_k{2})));
-    EXPECT_TRUE(succeeded(sm::gemm(sm::device{stream}, 1, sm::group(&A, 1), sm::group(&B, 1), 0, sm::group(&C, 1),
+    EXPECT_TRUE(succeeded(sm::gemm(gpu, 1, A, B, 0, result(out.data()), sm::split_k{2})));
+    EXPECT_TRUE(succeeded(sm::gemm(gpu, 1, sm::group(&A, 1), sm::group(&B, 1), 0, sm::group(&C, 1),
                                    sm::split_k{2, sm::reduction::serial})));
-  }
-  require(cudaStreamEndCapture(stream, &graph));
-  require(cudaGraphInstantiate(&replay, graph));
+  });
   for (const int value : {2, 3}) {
     in.write(std::vector<byte>(in.size(), static_cast<byte>(value)));
-    require(cudaGraphLaunch(replay, nullptr));
+    graph.replay();
     EXPECT_EQ(out.read(), std::vector<int>(out.size(), 512 * value * value));
   }
-  require(cudaGraphExecDestroy(replay));
-  require(cudaGraphDestroy(graph));
-  require(cudaStreamDestroy(stream));
 }
 
 TEST_P(GemmCalls, HostThreadsShareThePoolAndKeepTheirAnswers) {

@@ -49,9 +49,7 @@ TEST_P(BatchSizes, EveryItemAndNoMore) {
 }
 
 TEST_P(BatchSizes, HugeCounts) {
-  if (where().kind == target::forward || where().kind == target::backward) {
-    GTEST_SKIP() << "One of the simulator's orders is enough for so many items.";
-  }
+  if (is_repeat(where())) GTEST_SKIP() << "One of the simulator's orders is enough for so many items.";
   for (const int count : {65536, 524281}) check_count(where(), count);
 }
 

@@ -204,23 +204,15 @@ TEST_P(GroupedCholesky, AGraphKeepsItsTable) {
     const mixed_systems given(precision::f32, {}, count);
     stored_group<float> A(where(), given.triangles()), B(where(), given.B);
     const buffer<int> info(where(), count);
-    cudaStream_t stream = nullptr;
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t replay = nullptr;
-    require(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    require(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-    EXPECT_TRUE(succeeded(sm::posv(sm::device{stream}, sm::group(A.views(as_it_is).data(), count),
-                                   sm::group(B.views(as_it_is).data(), count), info.data())));
-    require(cudaStreamEndCapture(stream, &graph));
-    require(cudaGraphInstantiate(&replay, graph));
-    require(cudaGraphDestroy(graph));
+    const captured_graph graph([&](sm::device gpu) {
+      EXPECT_TRUE(succeeded(sm::posv(gpu, sm::group(A.views(as_it_is).data(), count),
+                                     sm::group(B.views(as_it_is).data(), count), info.data())));
+    });
     check_posv<float, described::on_host>(where(), given, as_it_is);
     EXPECT_TRUE(info.untouched());
-    require(cudaGraphLaunch(replay, nullptr));
+    graph.replay();
     EXPECT_EQ(info.read(), given.info);
     given.expect_solutions(B.read(given.B));
-    require(cudaGraphExecDestroy(replay));
-    require(cudaStreamDestroy(stream));
   }
 #endif
 }

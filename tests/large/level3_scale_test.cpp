@@ -128,27 +128,17 @@ TEST_P(Level3AtScale, InAGraph) {
   const matrix B(where(), m, m, {1});
   const matrix C(where(), m, m, {0});
   const matrix D(where(), m, m, {0, 0, -7});
-  cudaStream_t stream = nullptr;
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t replay = nullptr;
-  require(cudaStreamCreate(&stream));
-  require(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  const sm::device gpu{stream};
-  EXPECT_TRUE(succeeded(sm::trmm(gpu, 1, sm::lower(*A), *B)));
-  EXPECT_TRUE(succeeded(sm::trsm(gpu, 1, sm::lower(*A), *B)));
-  EXPECT_TRUE(succeeded(sm::symm(gpu, 1, *A, *B, 1, *C)));
-  EXPECT_TRUE(succeeded(sm::syrk(gpu, 1, *B, 1, *D)));
-  require(cudaStreamEndCapture(stream, &graph));
-  require(cudaGraphInstantiate(&replay, graph));
+  const captured_graph graph([&](sm::device gpu) {
+    EXPECT_TRUE(succeeded(sm::trmm(gpu, 1, sm::lower(*A), *B)));
+    EXPECT_TRUE(succeeded(sm::trsm(gpu, 1, sm::lower(*A), *B)));
+    EXPECT_TRUE(succeeded(sm::symm(gpu, 1, *A, *B, 1, *C)));
+    EXPECT_TRUE(succeeded(sm::syrk(gpu, 1, *B, 1, *D)));
+  });
   for (const float rounds : {0.0F, 1.0F, 2.0F}) {
     EXPECT_TRUE(C.holds({rounds * 2 * m}));
     EXPECT_TRUE(D.holds({rounds * m, 0, -7}));
-    require(cudaGraphLaunch(replay, stream));
-    require(cudaStreamSynchronize(stream));
+    graph.replay();
   }
-  require(cudaGraphExecDestroy(replay));
-  require(cudaGraphDestroy(graph));
-  require(cudaStreamDestroy(stream));
 #endif
 }
 

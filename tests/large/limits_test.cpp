@@ -118,28 +118,18 @@ TEST_P(LargeGraphs, CallsWithScratchReplay) {
   const buffer<float> sum(where(), 1);
   const auto A = sm::lower(sm::banded(matrix.data(), n, n, 2, 0));
   const auto x = sm::vector(values.data(), n, 1);
-  cudaStream_t stream = nullptr;
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t replay = nullptr;
-  require(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-  const sm::device gpu{stream};
   float waited = 0;
-  require(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  EXPECT_TRUE(succeeded(sm::trmv(gpu, A, x)));
-  EXPECT_TRUE(succeeded(sm::trsv(gpu, A, x)));
-  EXPECT_TRUE(refused(sm::asum(gpu, x, sm::on_host(&waited)), sm::status_code::not_supported, "graph"));
-  EXPECT_TRUE(succeeded(sm::asum(gpu, x, sum.data())));
-  require(cudaStreamEndCapture(stream, &graph));
-  require(cudaGraphInstantiate(&replay, graph));
+  const captured_graph graph([&](sm::device gpu) {
+    EXPECT_TRUE(succeeded(sm::trmv(gpu, A, x)));
+    EXPECT_TRUE(succeeded(sm::trsv(gpu, A, x)));
+    EXPECT_TRUE(refused(sm::asum(gpu, x, sm::on_host(&waited)), sm::status_code::not_supported, "graph"));
+    EXPECT_TRUE(succeeded(sm::asum(gpu, x, sum.data())));
+  });
   for (const float value : {2.0F, 5.0F}) {
     values.write(std::vector<float>(n, value));
-    require(cudaGraphLaunch(replay, stream));
-    require(cudaStreamSynchronize(stream));
+    graph.replay();
     EXPECT_EQ(sum.read()[0], value * n);
   }
-  require(cudaGraphExecDestroy(replay));
-  require(cudaGraphDestroy(graph));
-  require(cudaStreamDestroy(stream));
 #endif
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "structured/block_systems.hpp"
+#include "support/blocks.hpp"
 
 namespace support::by_blocks {
 
@@ -86,7 +87,7 @@ solver from_host() {
 
 template <method How, class Scope, class Operands>
 struct solve_in_kernel {
-  static constexpr int max_threads = !Scope::is_block ? 64 : Scope::static_size > 0 ? Scope::static_size : 1024;
+  static constexpr int max_threads = most_threads_at<Scope>;
   Operands given;
 
   SMALTI_HOST_DEVICE void operator()() const {

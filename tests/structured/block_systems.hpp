@@ -21,9 +21,6 @@ std::vector<To> converted(const std::vector<From>& values) {
   return {values.begin(), values.end()};
 }
 
-/// For what is slow in the simulator, and has been through its other schedules at a smaller size.
-inline bool is_repeat(const executor& where) { return where.kind == target::forward || where.kind == target::backward; }
-
 /// A tensor whose blocks have the static size N, or if that is dynamic the size n.
 template <int N, class T>
 SMALTI_HOST_DEVICE auto blocks_at(T* data, [[maybe_unused]] int n, int depth) {
@@ -180,20 +177,10 @@ inline double backward_error(systems& given, systems& solved, int item, precisio
 /// Captures call(gpu) in a graph, calls change(), and replays the graph on another stream.
 template <class Call, class Change>
 sm::status capture_then_replay(Call call, Change change) {
-  cudaStream_t streams[2];
-  for (cudaStream_t& stream : streams) require(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t replay = nullptr;
-  require(cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeGlobal));
-  sm::status captured = call(sm::device{streams[0]});
-  require(cudaStreamEndCapture(streams[0], &graph));
-  require(cudaGraphInstantiate(&replay, graph));
+  sm::status captured;
+  const captured_graph graph([&](sm::device gpu) { captured = call(gpu); });
   change();
-  require(cudaGraphLaunch(replay, streams[1]));
-  require(cudaStreamSynchronize(streams[1]));
-  require(cudaGraphExecDestroy(replay));
-  require(cudaGraphDestroy(graph));
-  for (cudaStream_t stream : streams) require(cudaStreamDestroy(stream));
+  graph.replay();
   return captured;
 }
 

@@ -126,7 +126,7 @@ TEST_P(BoxQp, StaticSizes) {
 }
 
 TEST_P(BoxQp, AnyBlock) {
-  for (const sm::dims block : block_shapes) check<sm::tuned, minimise<double>>(where(), {3}, 1, block);
+  for (const sm::dims block : any_blocks()) check<sm::tuned, minimise<double>>(where(), {3}, 1, block);
 }
 
 TEST_P(BoxQp, Batches) {

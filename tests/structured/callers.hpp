@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "support/blocks.hpp"
 #include "support/fixture.hpp"
 
 namespace support::callers {
@@ -17,14 +18,9 @@ namespace support::callers {
 /// Stands for a scope, to ask for the batched call.
 struct host {};
 
-/// The shapes that a block of unknown size must take.
-inline const std::vector<sm::dims> block_shapes{{1}, {31}, {33}, {96}, {5, 7}, {3, 4, 5}, {1024}};
-
 template <class Scope, class Call>
 struct item_kernel {
-  static constexpr int max_threads = Scope::static_size == sm::dynamic ? 1024
-                                     : Scope::is_block                 ? Scope::static_size
-                                                                       : 64;
+  static constexpr int max_threads = most_threads_at<Scope>;
 
   Call call;
   typename Call::result* results;

@@ -149,7 +149,7 @@ TEST_P(Contract, StaticSizes) {
 
 TEST_P(Contract, AnyBlock) {
   std::vector<trial_of_product> trials;
-  for (const sm::dims block : block_shapes) trials.push_back({{9, 4, 3}, 1, 0, 2, -3, block});
+  for (const sm::dims block : any_blocks()) trials.push_back({{9, 4, 3}, 1, 0, 2, -3, block});
   check<sm::block<>, product<0, double>>(where(), trials);
   check<sm::tuned, product<forms, float>>(where(), trials);
 }

@@ -103,7 +103,7 @@ TEST_P(Gtsv, StaticSizes) {
 }
 
 TEST_P(Gtsv, AnyBlock) {
-  for (const sm::dims block : block_shapes) check<sm::tuned, solve<double>>(where(), {{1, 7, 35, block}});
+  for (const sm::dims block : any_blocks()) check<sm::tuned, solve<double>>(where(), {{1, 7, 35, block}});
 }
 
 TEST_P(Gtsv, Batches) {

@@ -42,6 +42,9 @@ inline testing::AssertionResult refused(const sm::status& status, sm::status_cod
                                      << status.message();
 }
 
+/// For what is slow in the simulator, and has been through its other schedules at a smaller size.
+inline bool is_repeat(const executor& where) { return where.kind == target::forward || where.kind == target::backward; }
+
 /// The lengths of batch that a host call must take. The simulator is too slow for the long ones.
 inline std::vector<int> batch_counts(const executor& where) {
   return where.is_gpu() ? std::vector{0, 1, 33, 65536, 524281} : std::vector{0, 1, 33};

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "support/blocks.hpp"
 #include "support/operands.hpp"
 #include "support/run.hpp"
 
@@ -12,9 +13,7 @@ namespace support {
 
 template <class Call, class Scope>
 struct routine_kernel {
-  static constexpr int max_threads = !Scope::is_block                    ? 64
-                                     : Scope::static_size == sm::dynamic ? 1024
-                                                                         : Scope::static_size;
+  static constexpr int max_threads = most_threads_at<Scope>;
   arguments given;
 
   SMALTI_HOST_DEVICE void operator()() const {

@@ -29,6 +29,35 @@ inline void require(cudaError_t error) {
   if (error != cudaSuccess) throw std::runtime_error(std::string("CUDA reports ") + cudaGetErrorString(error));
 }
 
+/// What record(gpu) queues, as a CUDA graph. It replays on another stream than the one that captured it.
+class captured_graph {
+ public:
+  template <class Record>
+  explicit captured_graph(Record record) {
+    cudaStream_t stream = nullptr;
+    cudaGraph_t graph = nullptr;
+    require(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    require(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    record(sm::device{stream});
+    require(cudaStreamEndCapture(stream, &graph));
+    require(cudaGraphInstantiate(&ready_, graph));
+    require(cudaGraphDestroy(graph));
+    require(cudaStreamDestroy(stream));
+  }
+  captured_graph(const captured_graph&) = delete;
+  captured_graph& operator=(const captured_graph&) = delete;
+  ~captured_graph() { cudaGraphExecDestroy(ready_); }
+
+  /// It is complete on return.
+  void replay() const {
+    require(cudaGraphLaunch(ready_, nullptr));
+    require(cudaStreamSynchronize(nullptr));
+  }
+
+ private:
+  cudaGraphExec_t ready_ = nullptr;
+};
+
 inline executor gpu_executor() {
   static const memory_space space{
       [](std::size_t bytes) {
