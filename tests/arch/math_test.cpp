@@ -150,4 +150,13 @@ TEST_P(ArchMath, TheReciprocalRootIsWithinTwoUlpOrShowsABadInput) {
   });
 }
 
+struct least_of_the_odd {
+  SMALTI_HOST_DEVICE unsigned operator()(int number) const { return arch::min_if(number % 2 != 0, 4, number); }
+};
+
+TEST_P(ArchMath, AConditionalMinimumKeepsTheFirstUnlessAsked) {
+  EXPECT_EQ(per_thread::results<unsigned>(where(), {1, 6}, least_of_the_odd{}),
+            (std::vector<unsigned>{4, 1, 4, 3, 4, 4}));
+}
+
 }  // namespace

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <vector>
 
+#include <smalti/core/batch.hpp>
 #include <smalti/core/matrix.hpp>
 #include <smalti/core/status.hpp>
 
@@ -113,6 +114,14 @@ TEST_F(Views, OffsetsPass32Bits) {
   EXPECT_EQ(sm::submatrix(sm::matrix<row_major>(p, side, side), side - 1, side - 1, 1, 1).data() - p, last);
   EXPECT_EQ((sm::matrix<2, 2>(p, last).address(1, 1) - p), last + 1);
   EXPECT_EQ(sm::vector(p, side, -side).address(0) - p, last + 1 - side);
+}
+
+TEST_F(Views, ABatchHasTheElementsThatAViewOfEachPointerHas) {
+  const std::array<float*, 2> pointers{p + 6, p + 8};
+  EXPECT_EQ(rows_of(sm::batch(sm::vector(pointers.data(), 3, -2), 2)[1]), (table{{12}, {10}, {8}}));
+  EXPECT_EQ(rows_of(sm::batch(sm::transposed(sm::vector(pointers.data(), 3, -2)), 2)[1]), (table{{12, 10, 8}}));
+  EXPECT_EQ(rows_of(sm::batch(sm::matrix(pointers.data(), 2, 3, -3), 2)[1]), (table{{8, 5, 2}, {9, 6, 3}}));
+  EXPECT_EQ(rows_of(sm::interleaved(sm::matrix(p + 8, 2, 2, -2), 2)[1]), (table{{9, 5}, {11, 7}}));
 }
 
 TEST(Status, CarriesACodeAndASentence) {

@@ -108,6 +108,19 @@ TEST_P(PackFromHost, ItemsThatShareAByteAreRefused) {
   EXPECT_EQ(bytes_in(packed), (std::vector{0x11, 1, 0x11, 1, 0x11, 1, 0x11, 1, 0x11, 1, 0x11, 1}));
 }
 
+TEST_P(PackFromHost, ItemsBetweenOneAnothersLinesTakeOnlyTheirOwnBytes) {
+  constexpr int count = 1000;
+  constexpr int far = 1 << 30;
+  EXPECT_EQ(sm::detail::pack_bytes::steps(0, sm::matrix(static_cast<sm::int4*>(nullptr), 3, 2, far)), 4);
+  const buffer<int> plain(where(), std::vector<int>(std::size_t{4} * count, 3));
+  const buffer<sm::int4> packed(where(), std::size_t{2} * count);
+  ASSERT_TRUE(succeeded(run_on(where(), [&](auto e) {
+    return sm::pack(e, sm::batch(sm::matrix<2, 2>(plain.data()), count),
+                    sm::batch(sm::matrix<2, 2>(packed.data(), sm::index_t{2} * count), count, 2));
+  })));
+  EXPECT_EQ(bytes_in(packed), std::vector<int>(std::size_t{2} * count, 0x33));
+}
+
 TEST_P(PackFromHost, LinesThatRunBackwardsAreRefused) {
   const buffer<signed char> in(where(), std::vector<signed char>(16, 3));
   const buffer<sm::int4> packed(where(), 8);

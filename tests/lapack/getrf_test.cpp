@@ -1,6 +1,10 @@
+#include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <random>
 
 #include "support/covers.hpp"
+#include "support/from_host.hpp"
 
 namespace support {
 namespace {
@@ -39,6 +43,38 @@ TEST_P(Getrf, FirstPivotIsTheFirstOfTheLargest) {
     EXPECT_EQ(found[0].operands[1](0), 1) << name_of(tested);
     EXPECT_EQ(found[1].operands[1](0), last + 1) << name_of(tested);
     EXPECT_EQ(found[2].operands[1](0), 2) << name_of(tested);
+  }
+}
+
+/// Each column is a run of ones or of minus ones, before the rows are shuffled. Elimination keeps every element of such
+/// a matrix at 0, 1 or -1, so it is exact, and most steps have a tie.
+dense runs_of_ones(extents size, std::mt19937& random) {
+  std::vector<int> order(size.m);
+  std::iota(order.begin(), order.end(), 0);
+  std::shuffle(order.begin(), order.end(), random);
+  dense A = filled(size.m, size.n, 0);
+  for (int j = 0; j < size.n; ++j) {
+    const auto [first, last] = std::minmax({random() % size.m, random() % size.m});
+    for (auto i = first; i <= last; ++i) A(order[i], j) = j % 3 == 0 ? -1 : 1;
+  }
+  return A;
+}
+
+TEST_P(Getrf, BreaksEveryTieAsLapackDoes) {
+  std::mt19937 random(5);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the cases must repeat.
+  const std::vector<subject> half_warps{from_host<getrf, double, size<24, 24>>(),
+                                        from_host<getrf, float, size<37, 37>>()};
+  for (const subject& tested : cover<getrf, as::packed, as::raw>::fixed() + padded::run_time() + half_warps) {
+    const extents size = resolved(tested, {19, 19});
+    std::vector<problem> batch(3);
+    for (problem& each : batch) each = {runs_of_ones(size, random), filled(std::min(size.m, size.n), 1, 0)};
+    const std::vector<outcome> found = execute(where(), tested, batch);
+    for (std::size_t item = 0; item < batch.size(); ++item) {
+      const lu_factors wanted = lu_of(batch[item][0], tested.type);
+      EXPECT_EQ(found[item].operands[1], wanted.pivots) << name_of(tested);
+      EXPECT_EQ(found[item].operands[0], wanted.packed) << name_of(tested);
+      EXPECT_EQ(found[item].result, wanted.info) << name_of(tested);
+    }
   }
 }
 

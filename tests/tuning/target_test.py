@@ -119,12 +119,12 @@ class Target(unittest.TestCase):
 
     def test_a_plan_that_would_fault_does_not_compile(self):
         clashing = self.directory / "clashing.table"
-        clashing.write_text(TABLE.read_text().replace("inputs, 0, relayed", "staged, 0, relayed"))
+        clashing.write_text(TABLE.read_text().replace("direct, 0, folded", "staged, 0, folded"))
         source = """
         #include <smalti/sim.hpp>
         auto run(float* A, int* p) { return sm::ldlt(sm::simulator{}, sm::batch(sm::matrix<20, 20>(A), 9), p, p); }
         """
-        self.expect_only(self.with_table(clashing, 86, source), "both stages and relays")
+        self.expect_only(self.with_table(clashing, 86, source), "both stages and folds")
 
     def test_each_file_of_a_program_gets_the_answer_for_its_own_target(self):
         answer = "int {name}() {{ auto p = posv; return sm::target_sm() + sm::tuned_lanes(p) + sm::advise(p).lanes; }}"

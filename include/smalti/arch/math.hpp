@@ -51,6 +51,17 @@ SMALTI_INLINE unsigned trailing_word(double x) { return static_cast<unsigned>(bi
 SMALTI_INLINE float larger(float a, float b) { return SMALTI_DETAIL_LIBM(fmaxf)(a, b); }
 SMALTI_INLINE unsigned larger(unsigned a, unsigned b) { return max(a, b); }
 
+/// The lesser of a and b if `condition` holds, and otherwise a. Left to itself, the compiler makes a run of these into
+/// a chain of comparisons and selects, each of which waits for the last.
+SMALTI_INLINE unsigned min_if(bool condition, unsigned a, unsigned b) {
+#ifdef __CUDA_ARCH__
+  asm("{ .reg .pred p; setp.ne.s32 p, %1, 0; @p min.u32 %0, %0, %2; }" : "+r"(a) : "r"(condition ? 1 : 0), "r"(b));
+  return a;
+#else
+  return condition ? min(a, b) : a;
+#endif
+}
+
 /// The exponent's bits, where they lie in the leading word. Infinity and NaN have the largest.
 SMALTI_INLINE unsigned exponent_word(float x) { return bit_cast<unsigned>(x) & 0x7f800000U; }
 SMALTI_INLINE unsigned exponent_word(double x) { return leading_word(x) & 0x7ff00000U; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <smalti/core/config.hpp>
+#include <smalti/core/traits.hpp>
 
 namespace smalti::detail::arch {
 
@@ -9,6 +9,16 @@ namespace smalti::detail::arch {
 SMALTI_INLINE int opaque(int value) {
 #ifdef __CUDA_ARCH__
   asm volatile("" : "+r"(value));
+#endif
+  return value;
+}
+
+/// Padding for a wide access, in whatever register lies there. A zero would take an instruction.
+template <class T>
+SMALTI_INLINE T anything() {
+  T value{};
+#ifdef __CUDA_ARCH__
+  if constexpr (is_same<T, float>) asm volatile("" : "=f"(value));
 #endif
   return value;
 }

@@ -111,6 +111,12 @@ SMALTI_INLINE int highest_bit(unsigned bits) {
 #endif
 }
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+inline constexpr bool is_warp_max_quick = false;
+#else
+inline constexpr bool is_warp_max_quick = true;
+#endif
+
 /// The largest word in the whole warp.
 SMALTI_INLINE unsigned warp_max(unsigned word, [[maybe_unused]] source_line where = {}) {
 #if !defined(__CUDA_ARCH__)

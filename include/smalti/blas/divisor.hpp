@@ -62,7 +62,7 @@ template <class T>
 class pivot_divisor {
  public:
   SMALTI_INLINE explicit pivot_divisor(T pivot)
-      : scale_(range_scale(arch::abs(pivot))),
+      : scale_(unit_scale(pivot)),
         inverse_(arch::close_reciprocal(pivot * scale_ + scalar_traits<real_of<T>>::smallest_normal)) {}
 
   SMALTI_INLINE T operator()(T x) const { return x * scale_ * inverse_; }
@@ -104,6 +104,12 @@ class root_divisor {
  public:
   root_divisor() = default;
   SMALTI_INLINE explicit root_divisor(T root) : inverse_(arch::quick_reciprocal(real_part(root))) {}
+
+  SMALTI_INLINE static root_divisor by_inverse(real_of<T> inverse) {
+    root_divisor divide;
+    divide.inverse_ = inverse;
+    return divide;
+  }
 
   SMALTI_INLINE T operator()(T x) const { return x * inverse_; }
 

@@ -69,7 +69,7 @@ SMALTI_INLINE void multiply_columns(Grid team, T alpha, Matrix A, X x, T beta, Y
   const auto factors = consult(team, x);
   auto sum = hold(team, y, beta != T(0));
   scale(sum, beta);
-  constexpr int slots = decltype(matrix)::slots + decltype(factors)::slots + decltype(sum)::slots;
+  constexpr int weight = decltype(matrix)::weight + decltype(factors)::weight + decltype(sum)::weight;
   const auto add_column = [&](auto k) SMALTI_INLINE_LAMBDA {
     const auto factor = mapped(sum.by_columns(factors.row(k, every())), [&](T b) { return alpha * b; });
     const auto add = [&](auto rows, auto line, auto read) SMALTI_INLINE_LAMBDA {
@@ -92,7 +92,7 @@ SMALTI_INLINE void multiply_columns(Grid team, T alpha, Matrix A, X x, T beta, Y
       }
     }
   };
-  if (alpha != T(0)) sweep<direction::forward, Matrix::static_cols, slots>(team, A.cols(), add_column);
+  if (alpha != T(0)) sweep<direction::forward, Matrix::static_cols, weight>(team, A.cols(), add_column);
   write_back(sum, y);
 }
 

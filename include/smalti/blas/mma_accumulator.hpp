@@ -54,6 +54,12 @@ class mma_accumulator {
   template <class View>
   static constexpr bool is_narrow = sizeof(typename View::scalar) < sizeof(typename Atom::word);
 
+  /// Whether the columns that a step reads of a matrix of doubles start in the same banks.
+  template <class View>
+  static constexpr bool has_aligned_columns =
+      is_same<typename View::scalar, double> && !is_dealt && Rows % 16 == 0 && View::static_row_stride == 1 &&
+      View::static_col_stride > 0 && View::static_col_stride* run % 16 == 0;
+
   template <class View>
   SMALTI_INLINE static bool has_aligned_runs(View lines) {
     if (View::static_col_stride != 1) return true;
@@ -77,7 +83,20 @@ class mma_accumulator {
   template <bool Aligned, class Left, class Right>
   SMALTI_INLINE void add_step(Left A, Right B, int k, int present) {
     words a[Rows / 8];
-    repeat<Rows / 8>([&](int r) { a[r] = words_of<Aligned>(my_line<Rows>(A, i_, row_step_ * r), k, present); });
+    if constexpr (has_aligned_columns<Left>) {
+      // The four lanes that share a row would meet in one bank. So two of them take each pair of tiles in reverse.
+      const int turn = arch::lane() / 2 % 2 * 8;
+      repeat<Rows / 16>([&](int p) {
+        const words first = words_of<Aligned>(my_line<Rows>(A, i_ + turn, 16 * p), k, present);
+        const words second = words_of<Aligned>(my_line<Rows>(A, i_ + 8 - turn, 16 * p), k, present);
+        repeat<words::count>([&](int q) {
+          a[2 * p].each[q] = turn == 0 ? first.each[q] : second.each[q];
+          a[2 * p + 1].each[q] = turn == 0 ? second.each[q] : first.each[q];
+        });
+      });
+    } else {
+      repeat<Rows / 8>([&](int r) { a[r] = words_of<Aligned>(my_line<Rows>(A, i_, row_step_ * r), k, present); });
+    }
     repeat<Cols / 16>([&](int c) {
       typename Atom::word b[2 * words::count];
       repeat<2>([&](int h) {

@@ -45,15 +45,18 @@ struct pack_bytes {
 
   template <class From, class To>
   SMALTI_INLINE static index_t steps(From /*from*/, To to) {
-    return packed_span(by_lines<To>(to));
+    const auto lines = by_lines<To>(to);
+    return has_whole_lines(lines) ? lines.cols() * line_bytes(lines) : packed_span(lines);
   }
 
   template <class From, class To>
-  SMALTI_INLINE static void step(From given, To packed, index_t byte) {
+  SMALTI_INLINE static void step(From given, To packed, index_t number) {
     constexpr int bits = bits_of<typename To::scalar>;
     const auto from = by_lines<To>(given);
     const auto to = by_lines<To>(packed);
     const index_t leading = to.cols() > 1 ? to.col_stride() : to.rows();
+    const index_t byte =
+        has_whole_lines(to) ? number / line_bytes(to) * (leading / (8 / bits)) + number % line_bytes(to) : number;
     index_t j = byte * (8 / bits) / leading;
     index_t i = byte * (8 / bits) % leading;
     unsigned fields = 0;
@@ -71,6 +74,18 @@ struct pack_bytes {
     if (mask == 0) return;
     unsigned char& stored = observed(to.data() + byte, access::write).bits;
     stored = static_cast<unsigned char>(mask == 0xff ? fields : (stored & ~mask) | fields);
+  }
+
+ private:
+  /// Whether each line starts at the beginning of a byte. The gaps between them then take no steps.
+  template <class Lines>
+  SMALTI_INLINE static bool has_whole_lines(Lines A) {
+    return A.col_stride() % (8 / bits_of<typename Lines::scalar>) == 0;
+  }
+
+  template <class Lines>
+  SMALTI_INLINE static index_t line_bytes(Lines A) {
+    return bytes_of<typename Lines::scalar>(index_t{A.rows()});
   }
 };
 

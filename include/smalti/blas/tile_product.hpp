@@ -18,8 +18,8 @@ struct tile_accumulator {
   SMALTI_INLINE void add_product(Left A, Right B, Map map = {}) const {
     const auto left = consult(sum.team(), stored_part(A));
     const auto right = consult(sum.team(), B);
-    constexpr int slots = decltype(left)::slots + decltype(right)::slots + Held::slots;
-    sweep<direction::forward, Left::static_cols, slots>(sum.team(), A.cols(), [&](auto k) {
+    constexpr int weight = decltype(left)::weight + decltype(right)::weight + Held::weight;
+    sweep<direction::forward, Left::static_cols, weight>(sum.team(), A.cols(), [&](auto k) {
       const auto a = column_of<Left>(left, k);
       const auto b = mapped(sum.by_columns(right.row(k, every())), [&](T x) { return factor * map(x); });
       sum.update(region<span<relation::any>, span<relation::any>, Form>{},

@@ -36,10 +36,8 @@ SMALTI_INLINE int trmm(Scope scope, detail::scalar_for<Sides> alpha, Matrix&& A,
   {
     using triangle = SMALTI_DETAIL_VIEW(A);
     if (const int info = detail::system_misfit(A.view(), 2, B.view(), 3)) return info;
-    const bool adds = alpha != detail::scalar_for<Sides>(0);
-    return detail::solve_for<triangle>(scope, B.view(), adds, true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
-      detail::scale(held, alpha);
-      if (adds) detail::spread_rows<triangle::form>(detail::consult(team, A.view()), held);
+    return detail::solve_for<triangle>(scope, alpha, B.view(), true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
+      detail::spread_rows<triangle::form>(detail::consult(team, A.view()), held);
     });
   }
 }

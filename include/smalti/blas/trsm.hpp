@@ -8,13 +8,11 @@
 namespace smalti {
 namespace detail {
 
-/// One step of substitution: row k of B, divided by its diagonal element, is an unknown that leaves the rows of `rest`.
+/// One step of substitution: the unknowns x, which are row k of B over its diagonal element, leave the rows of `rest`.
 /// Row k itself stays undivided until divide_rows, which keeps that work off the path from one step to the next.
-template <class Sides, class Span, class Multipliers, class Divisors>
-SMALTI_INLINE void eliminate(Sides& B, step k, Span rest, const Multipliers& multipliers, const Divisors& divisors) {
-  using T = typename Sides::scalar;
-  const auto x = B.by_columns(B.row(k, every(), divisors));
-  B.update(cells(rest, every()), [&](place i, place j, T b) { return b - multipliers[i] * x[j]; });
+template <class Sides, class Span, class Multipliers, class Unknowns>
+SMALTI_INLINE void eliminate(Sides& B, Span rest, const Multipliers& multipliers, const Unknowns& x) {
+  B.update(cells(rest, every()), [&](place i, place j, typename Sides::scalar b) { return b - multipliers[i] * x[j]; });
 }
 
 template <class Sides, class Divisors>
@@ -37,7 +35,8 @@ SMALTI_INLINE void substitute(const Triangle& A, Sides& B, const Divisors& divis
   constexpr direction order = is_lower ? direction::forward : direction::backward;
   sweep_sides<order, Sides::static_rows>(A, B, B.rows(), [&](auto k) {
     const auto rest = within_band(A, side{k});
-    eliminate(B, B.locate(k), rest, B.by_rows(A.column(k, rest)), divisors);
+    const auto multipliers = B.by_rows(A.column(k, rest));
+    eliminate(B, rest, multipliers, B.by_columns(B.row(k, every(), divisors)));
   });
   if constexpr ((Form & form::unit_diagonal) == 0) divide_rows(B, divisors);
 }
@@ -59,15 +58,32 @@ SMALTI_INLINE int system_misfit(Matrix A, int a_position, Sides B, int b_positio
   return B.rows() != A.rows() || B.cols() < 0 ? -b_position : 0;
 }
 
-/// Runs solve(team, held B) where the right-hand sides are best held, with the matrix left where it is. B is read
-/// only if `b_matters`, and written only if `wanted`.
-template <class Matrix, class Scope, class Sides, class Solve>
-SMALTI_INLINE int solve_for(Scope scope, Sides B, bool b_matters, bool wanted, Solve solve) {
-  constexpr workload work{method::substitution, Sides::static_rows, Sides::static_rows, static_sides<Sides>,
-                          sizeof(typename Sides::scalar)};
+/// A grid that suits A leaves most of its columns idle on a few right-hand sides. Within a warp it can regroup,
+/// unless a tile fixes it.
+template <class Matrix, class Sides, class Team>
+SMALTI_INLINE auto regrouped_for(Team team) {
+  if constexpr (Team::is_grid && Team::static_size <= arch::warp_size && !Matrix::is_tile && !Sides::is_tile) {
+    constexpr placement where = grid_for({method::substitution, 0, 0, Sides::static_cols, 0}, Team::static_size);
+    return grid_in<grid<where.rows, where.cols>>(team);
+  } else {
+    return team;
+  }
+}
+
+/// Runs solve(team, held B) on alpha B, where the right-hand sides are best held, with the matrix left where it is.
+/// With an alpha of zero, B is not read and is its own solution. B is written only if `wanted`.
+template <class Matrix, class Scope, class Sides, class Solve, class T = typename Sides::scalar>
+SMALTI_INLINE int solve_for(Scope scope, typename Sides::scalar alpha, Sides B, bool wanted, Solve solve) {
+  constexpr workload work{method::substitution, Sides::static_rows, Sides::static_rows, static_sides<Sides>, sizeof(T)};
   constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
   return run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
-    auto held = hold(team, B, b_matters);
+    if (alpha == T(0)) {  // Where the two paths met in registers, nvcc would keep two copies of B.
+      auto zeros = hold(team, B, false);
+      zeros.clear();
+      return write_back(zeros, B, wanted);
+    }
+    auto held = hold(team, B);
+    scale(held, alpha);
     if (wanted || decltype(team)::is_grid) solve(team, held);  // Grids that share a warp stay in step.
     write_back(held, B, wanted);
   });
@@ -75,9 +91,8 @@ SMALTI_INLINE int solve_for(Scope scope, Sides B, bool b_matters, bool wanted, S
 
 template <class Scope, class Matrix, class Sides, class T = typename Sides::scalar>
 SMALTI_INLINE int solve_triangle(Scope scope, T alpha, Matrix A, Sides B) {
-  return solve_for<Matrix>(scope, B, alpha != T(0), true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
-    scale(held, alpha);
-    if (alpha != T(0)) substitute<Matrix::form>(consult(team, A), held);
+  return solve_for<Matrix>(scope, alpha, B, true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
+    substitute<Matrix::form>(consult(team, A), held);
   });
 }
 

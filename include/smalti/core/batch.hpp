@@ -55,11 +55,13 @@ struct pointer_batch {
 
 namespace detail {
 
-/// How far a view's first element lies past its lowest one. Only a negative increment makes it positive.
+/// How far a view's first element lies past the pointer that it was made from. Only a vector's negative increment
+/// makes it positive.
 template <class View>
 SMALTI_INLINE constexpr index_t lead(View A) {
   if (A.data() == nullptr || A.rows() <= 0 || A.cols() <= 0) return 0;
-  return max<index_t>(-A.row_stride(), 0) * (A.rows() - 1) + max<index_t>(-A.col_stride(), 0) * (A.cols() - 1);
+  if (View::static_col_stride == 0) return max<index_t>(-A.row_stride(), 0) * (A.rows() - 1);
+  return View::static_row_stride == 0 ? max<index_t>(-A.col_stride(), 0) * (A.cols() - 1) : 0;
 }
 
 template <class T>

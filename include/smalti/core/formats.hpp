@@ -101,13 +101,17 @@ using sum_type =
     conditional<is_same<Mode, half_sums>, half,
                 conditional<is_int8<T> || is_sub_byte<T>, int, conditional<is_float16<T> || is_float8<T>, float, T>>>;
 
+/// It stands outside whole_number, since nvcc warns of a long double that device code names.
+template <class T>
+inline constexpr bool holds_fractions = is_one_of<T, float, double, long double, half, bfloat16>;
+
 /// An int parameter that refuses a fraction, which it would cut off in silence.
 struct whole_number {
   int value;
 
   template <class T>
   SMALTI_INLINE constexpr whole_number(T x) : value(static_cast<int>(x)) {
-    static_assert(!is_one_of<T, float, double, long double, half, bfloat16>,
+    static_assert(!holds_fractions<T>,
                   "smalti::gemm: C holds ints, so alpha and beta must be integers. Scale the result afterwards.");
   }
 

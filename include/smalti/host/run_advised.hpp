@@ -32,7 +32,7 @@ template <class Problem, index_t Count, class Executor, class Job, class... Role
 status run_planned(Executor executor, Job work, Roles... roles) {
   constexpr batch_plan plan = advised_plan<Executor, Problem, Count>;
   static_assert(!relays_clash(Problem::value.op, plan),
-                "smalti: the tuning table has a plan for ldlt or ldlt_solve that both stages and relays an operand. "
+                "smalti: the tuning table has a plan for ldlt or ldlt_solve that both stages and folds the matrix. "
                 "Measure that row again with `smalti tune`.");
   if constexpr (plan.rows != 0) {
     using team = grid<plan.rows, plan.cols, relay_bytes_of(Problem::value, plan)>;

@@ -39,7 +39,7 @@ SMALTI_INLINE int update_factor(Matrix& L, Vector& x) {
   using T = typename Matrix::scalar;
   using real = real_of<T>;
   first_failure failure;
-  sweep<direction::forward, Matrix::static_rows, Matrix::slots + Vector::slots>(L.team(), L.rows(), [&](auto k) {
+  sweep<direction::forward, Matrix::static_rows, Matrix::weight + Vector::weight>(L.team(), L.rows(), [&](auto k) {
     const real diagonal = real_part(L.column(k, at(k)).at(k));
     const T head = x.column(only_column(), at(k)).at(k);
     // A square-root filter counts on factors whose squares are out of range.
@@ -64,14 +64,14 @@ SMALTI_INLINE int downdate_factor(Matrix& L, Vector& x) {
 
   first_failure failure;
   real square = 1;
-  sweep<direction::forward, steps, Vector::slots>(L.team(), L.rows(), [&](auto k) {
+  sweep<direction::forward, steps, Vector::weight>(L.team(), L.rows(), [&](auto k) {
     square -= squared_magnitude(x.column(only_column(), at(k)).at(k));
     failure.note(k, !(square >= scalar_traits<T>::smallest_normal));
   });
   if (failure.info() != 0 && !decltype(L.team())::is_grid) return failure.info();  // Grids in a warp stay in step.
 
   real root = arch::sqrt(square);
-  sweep<direction::backward, steps, Matrix::slots + Vector::slots>(L.team(), L.rows(), [&](auto k) {
+  sweep<direction::backward, steps, Matrix::weight + Vector::weight>(L.team(), L.rows(), [&](auto k) {
     const T p = x.column(only_column(), at(k)).at(k);
     square += squared_magnitude(p);
     const real inverse_root = arch::close_reciprocal_root(square);

@@ -63,9 +63,9 @@ SMALTI_INLINE wide_product<T> determinant(Scope scope, Matrix A, Pivots given) {
   constexpr placement where = placement_of<Scope, Matrix>(work);
   wide_product<T> product;
   run_on<where.rows, where.cols, false>(no_trailing_sync(scope), [&](auto team) SMALTI_INLINE_LAMBDA {
-    auto held = hold<relabelled_axis>(team, A);
-    factor_lu(held, pivots, [&](auto /*k*/, const auto& /*column*/, T pivot, bool exchanged) {
-      product.multiply(exchanged ? -pivot : pivot);
+    auto held = hold_for_exchanges(team, A);
+    factor_lu(held, pivots, [&](step k, int chosen, const auto& /*column*/, T pivot) {
+      product.multiply(chosen == k.index ? pivot : -pivot);
     });
     write_back(held, A);
   });

@@ -7,6 +7,7 @@
 #include <smalti/blas/divisor.hpp>
 #include <smalti/lapack/pivots.hpp>
 #include <smalti/scope/crew_matrix.hpp>
+#include <smalti/scope/crew_vector.hpp>
 
 namespace smalti::detail {
 
@@ -14,12 +15,6 @@ template <class T>
 SMALTI_INLINE bool is_finite_and_not_zero(T x) {
   return arch::abs(x) > 0 && arch::abs(x) <= scalar_traits<T>::largest;
 }
-
-/// Two neighbours in a row of L, or in a right-hand side. Beside a 1 x 1 block, the second has no effect.
-template <class T>
-struct couple {
-  T first, second;
-};
 
 /// The block [b] or [a b; b c]. It is scaled so that b is near 1, which keeps its determinant and its inverse in range.
 template <class T>
@@ -41,7 +36,7 @@ class diagonal_block {
     bottom_ = a * if_pair;
   }
 
-  /// inverse(block) x. Under a zero block, zeros stay zero.
+  /// inverse(block) x. Beside a 1 x 1 block, the second of x has no effect. Under a zero block, zeros stay zero.
   SMALTI_INLINE couple<T> solve(couple<T> x) const {
     const T u = x.first * scale_;
     const T v = x.second * scale_;

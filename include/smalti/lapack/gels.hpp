@@ -18,17 +18,6 @@ SMALTI_INLINE int first_unusable(Matrix R) {
   return info;
 }
 
-/// A grid that suits A leaves most of its columns idle on a few right-hand sides. Within a warp it can regroup.
-template <class Sides, class Team>
-SMALTI_INLINE auto regrouped_for(Team team) {
-  if constexpr (Team::is_grid && Team::static_size <= arch::warp_size) {
-    constexpr placement where = grid_for({method::substitution, 0, 0, Sides::static_cols, 0}, Team::static_size);
-    return grid_in<grid<where.rows, where.cols>>(team);
-  } else {
-    return team;
-  }
-}
-
 /// Solves with A if Tall, and otherwise with its adjoint. Either way A has no fewer rows than columns, and as many as
 /// B.
 template <bool Tall, class Scope, class Matrix, class Taus, class Sides>
@@ -43,7 +32,7 @@ SMALTI_INLINE int solve_by_qr(Scope scope, Matrix A, Taus tau, Sides B) {
   const auto a_factor = bring_into_range(team, A);
   qr(team, A, tau);
   const int info = first_unusable(R);
-  run_if(regrouped_for<Sides>(team), info == 0, [&](auto members) SMALTI_INLINE_LAMBDA {
+  run_if(regrouped_for<Matrix, Sides>(team), info == 0, [&](auto members) SMALTI_INLINE_LAMBDA {
     const auto b_factor = bring_into_range(members, given);
     if constexpr (Tall) {
       apply_q(members, A, adjoint(tau), B);

@@ -34,7 +34,7 @@ SMALTI_INLINE column_length<T> longest_column_at(const Matrix& A, step k, T scal
                                                                                              from(k), 0, squares);
     const cyclic_axis<Matrix::static_cols, grid_type::rows> seats{team.row()};
     const auto dealt = line.template deal<true>(seats);
-    const step longest{first_largest(team, seats, dealt, membership(seats, from(k))).index, k.low, A.cols() - 1};
+    const step longest{first_largest(team, seats, dealt, from(k)).index, k.low, A.cols() - 1};
     return {line.at(longest), longest.index};
   } else {
     const auto longer = [](column_length<T> a, column_length<T> b) {
@@ -53,7 +53,7 @@ SMALTI_INLINE column_length<T> longest_column_at(const Matrix& A, step k, T scal
 
 /// One plain pass nearly always serves. Squares that left the safe range are taken again at another scale.
 template <class Matrix>
-SMALTI_INLINE step longest_column(const Matrix& A, step k) {
+SMALTI_INLINE int longest_column(const Matrix& A, step k) {
   using T = typename Matrix::scalar;
   using traits = scalar_traits<T>;
   T scale = 1;
@@ -66,21 +66,7 @@ SMALTI_INLINE step longest_column(const Matrix& A, step k) {
     if (found.squares == traits::largest) scale = 1 / traits::rescale;
     if (!anywhere(A.team(), scale != 1)) break;
   }
-  return {index, k.low, A.cols() - 1};
-}
-
-/// Exchanges column k with column p, which is not before it.
-template <class Matrix>
-SMALTI_INLINE void exchange_columns(Matrix& A, step k, step p) {
-  using T = typename Matrix::scalar;
-  if constexpr (is_in_registers<Matrix>) {
-    const auto in_k = A.by_rows(A.column(k, every()));
-    const auto in_p = A.by_rows(A.column(p, every()));
-    A.update(cells(every(), at(p)), [&](place i, place /*j*/, T /*a*/) { return in_k[i]; });
-    A.update(cells(every(), at(k)), [&](place i, place /*j*/, T /*a*/) { return in_p[i]; });
-  } else {
-    hold(A.team(), transposed(A.view())).exchange_rows(k.index, p.index);
-  }
+  return index;
 }
 
 template <class Scope, class Matrix, class Columns, class Taus>
@@ -92,21 +78,22 @@ SMALTI_INLINE int pivoted_qr(Scope scope, Matrix A, Columns columns, Taus tau) {
     auto held = hold(team, A);
     auto order = hold(team, numbers, false);  // One more row, which is exchanged with the rest
     set_entries(order, [](int /*i*/, int j) { return j + 1; });
-    constexpr int code_per_slot = 8;  // A step is so much longer than a plain update, and must still be unrolled.
+    constexpr int longer = 8;  // A step is so much longer than a plain update, and must still be unrolled.
+    auto taus = ledger_for<static_steps<Matrix>>(team, tau);
     first_failure failure;
-    sweep<direction::forward, static_steps<Matrix>, code_per_slot* decltype(held)::slots>(
-        team, tau.rows(), [&](auto k) {
-          const step longest = longest_column(held, k);
-          exchange_columns(held, k, longest);
-          exchange_columns(order, k, longest);
-          reflect_column(held, k, [&](reflector<T> h) {
-            if (is_leader(team)) tau.store(k.index, 0, h.tau);
-            failure.note(k, !(arch::abs(h.beta) <= scalar_traits<T>::largest));
-            return h.beta;
-          });
-        });
+    sweep<direction::forward, static_steps<Matrix>, longer* decltype(held)::weight>(team, tau.rows(), [&](auto k) {
+      const int longest = longest_column(held, k);
+      exchange_columns(held, k, longest);
+      exchange_columns(order, k, longest);
+      reflect_column(held, k, [&](reflector<T> h) {
+        taus.enter(k, h.tau);
+        failure.note(k, !(arch::abs(h.beta) <= scalar_traits<T>::largest));
+        return h.beta;
+      });
+    });
     write_back(held, A);
     write_back(order, numbers);
+    taus.store();
     return failure.info();
   });
 }

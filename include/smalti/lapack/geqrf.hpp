@@ -3,6 +3,7 @@
 
 #include <smalti/lapack/householder.hpp>
 #include <smalti/lapack/pivots.hpp>
+#include <smalti/scope/ledger.hpp>
 
 namespace smalti {
 namespace detail {
@@ -46,13 +47,15 @@ SMALTI_INLINE int qr(Scope scope, Matrix A, Taus tau) {
   constexpr placement where = placement_of<Scope, Matrix>(qr_work<Matrix>());
   return run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto held = hold(team, A);
-    sweep<direction::forward, static_steps<Matrix>, 3 * decltype(held)::slots>(team, tau.rows(), [&](auto k) {
+    auto taus = ledger_for<static_steps<Matrix>>(team, tau);
+    sweep<direction::forward, static_steps<Matrix>, 3 * decltype(held)::weight>(team, tau.rows(), [&](auto k) {
       reflect_column(held, k, [&](reflector<T> h) {
-        if (is_leader(team)) tau.store(k.index, 0, h.tau);
+        taus.enter(k, h.tau);
         return T(h.beta);
       });
     });
     write_back(held, A);
+    taus.store();
   });
 }
 

@@ -6,6 +6,14 @@
 namespace smalti {
 namespace detail {
 
+/// Solves with the U in A, if `wanted`. It leaves out the last barrier.
+template <class Grid, class Matrix, class Sides>
+SMALTI_INLINE void solve_upper(Grid grid, Matrix A, Sides B, bool wanted) {
+  solve_for<Matrix>(no_trailing_sync(grid), 1, B, wanted, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
+    substitute<form::upper>(consult(team, A), held);
+  });
+}
+
 template <class Scope, class Matrix, class Pivots, class Sides>
 SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Sides B) {
   constexpr workload work{method::pivoted_lu, Matrix::static_rows, Matrix::static_cols, static_sides<Sides>,
@@ -16,14 +24,20 @@ SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Side
       // The forward substitution rides on the factorisation, whose columns every member has at hand.
       auto factors = hold_for<Pivots>(team, A);
       auto sides = hold_for<Pivots>(team, B);
-      const auto follow = [&](auto k, const auto& column, auto /*pivot*/, bool /*exchanged*/) {
+      constexpr bool is_in_order = !is_pivoted<Pivots> || moves_rows<decltype(team)>;
+      const auto follow = [&](auto k, [[maybe_unused]] int chosen, const auto& column, auto /*pivot*/) {
+        if constexpr (is_pivoted<Pivots> && is_in_order) exchange_rows(sides, k, chosen);
         sides.follow_exchanges(factors);
         sides.subtract_product(after(k), every(), column, sides.by_columns(sides.row(k, every())));
       };
-      const int info = factor_lu<decltype(sides)::slots>(factors, pivots, follow);
-      substitute<form::upper>(factors, sides);
+      const int info = factor_lu<decltype(sides)::weight>(factors, pivots, follow);
+      if constexpr (is_in_order) substitute<form::upper>(factors, sides);
       write_back(factors, A);
       write_back(sides, B, info == 0);
+      if constexpr (!is_in_order) {  // The store has put the rows in order, so finished ones drop out of each step.
+        team.sync();
+        solve_upper(regrouped_for<Matrix, Sides>(team), A, B, info == 0);
+      }
       return info;
     } else {
       const int info = lu(team, A, pivots);

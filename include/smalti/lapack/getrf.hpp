@@ -3,27 +3,35 @@
 
 #include <smalti/blas/divisor.hpp>
 #include <smalti/lapack/pivots.hpp>
+#include <smalti/scope/ledger.hpp>
 
 namespace smalti {
 namespace detail {
 
-/// Factors A, a column at a time. After each, follow(k, column of L, pivot, whether rows were exchanged) may apply it
-/// to right-hand sides of SideSlots slots.
-template <int SideSlots = 0, class Matrix, class Pivots, class Follower = no_follower>
-SMALTI_INLINE int factor_lu(Matrix& A, [[maybe_unused]] Pivots pivots, Follower follow = {}) {
+/// Factors A, a column at a time. After each, follow(k, the row that it was exchanged with, column of L, pivot) may
+/// apply it to right-hand sides of that SideWeight.
+template <int SideWeight = 0, class Matrix, class Pivots, class Follower = no_follower>
+SMALTI_INLINE int factor_lu(Matrix& A, Pivots pivots, Follower follow = {}) {
   using T = typename Matrix::scalar;
   constexpr int steps = min(Matrix::static_rows, Matrix::static_cols);
+  [[maybe_unused]] auto exchanges = ledger_for<steps>(A.team(), pivots);
   first_failure singular;
-  sweep<direction::forward, steps, Matrix::slots + SideSlots>(A.team(), min(A.rows(), A.cols()), [&](auto next) {
+  factor_sweep<steps, Matrix::weight + SideWeight>(A.team(), min(A.rows(), A.cols()), [&](auto next) {
     step k = next;
+    step chosen = k;
+    const auto choose = [&]([[maybe_unused]] const auto& candidates) {
+      if constexpr (is_pivoted<Pivots>) {
+        chosen = A.largest(candidates, from(k));
+        exchange_rows(A, k, chosen.index);
+        exchanges.enter(k, chosen.index + 1);
+        k.holder = chosen.holder;
+      }
+    };
+    // A column that was taken follows the exchange, unless the rows really move.
+    if constexpr (moves_rows<decltype(A.team())>) choose(A.by_rows(A.column(k, from(k))));
     auto column = A.column(k, from(k));
     const auto candidates = A.by_rows(column);
-    step chosen = k;
-    if constexpr (is_pivoted<Pivots>) {
-      chosen = A.largest(candidates, from(k));
-      A.exchange_rows(k.index, chosen.index);
-      k.holder = chosen.holder;
-    }
+    if constexpr (!moves_rows<decltype(A.team())>) choose(candidates);
 
     const T pivot = column.at(k);
     const auto down = mapped(candidates, pivot_divisor<T>(pivot));
@@ -31,12 +39,10 @@ SMALTI_INLINE int factor_lu(Matrix& A, [[maybe_unused]] Pivots pivots, Follower 
     A.subtract_product(after(k), after(k), down, across);
     A.overwrite(cells(after(k), at(k)), [&](place i, place /*j*/, T /*a*/) { return down[i]; });
 
-    if constexpr (is_pivoted<Pivots>) {
-      if (is_leader(A.team())) pivots.store(k.index, 0, chosen.index + 1);
-    }
     singular.note(k, pivot == T(0));
-    follow(k, down, pivot, chosen.index != k.index);
+    follow(k, chosen.index, down, pivot);
   });
+  if constexpr (is_pivoted<Pivots>) exchanges.store();
   return singular.info();
 }
 

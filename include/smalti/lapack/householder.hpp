@@ -74,7 +74,7 @@ struct signed_tau {
 template <int Offset, class Matrix, class Taus>
 SMALTI_INLINE void multiply_reflectors(Matrix& A, Taus tau_of) {
   using T = typename Matrix::scalar;
-  compact_sweep<direction::backward, Matrix::static_cols - Offset, Matrix::slots>(
+  compact_sweep<direction::backward, Matrix::static_cols - Offset, Matrix::weight>(
       A.team(), A.cols() - Offset, [&](auto k) {
         const step head = advanced(k, Offset);
         auto column = A.column(k, from(head));

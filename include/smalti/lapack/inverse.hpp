@@ -16,7 +16,7 @@ SMALTI_INLINE int gauss_jordan(Tableau& tableau) {
   using T = typename Matrix::scalar;
   Matrix& A = tableau.matrix;
   first_failure singular;
-  sweep<direction::forward, Matrix::static_rows, 2 * Matrix::slots>(A.team(), A.rows(), [&](auto next) {
+  factor_sweep<Matrix::static_rows, 2 * Matrix::weight>(A.team(), A.rows(), [&](auto next) {
     auto column = A.column(next, every());
     const auto candidates = A.by_rows(column);
     const step k = tableau.choose(candidates, next);

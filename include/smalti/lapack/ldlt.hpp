@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/lapack/bunch_kaufman.hpp>
+#include <smalti/lapack/potrf.hpp>
 
 namespace smalti {
 namespace detail {
@@ -12,7 +13,7 @@ template <class Matrix>
 SMALTI_INLINE int factor_quasi_definite(Matrix& A) {
   using T = typename Matrix::scalar;
   first_failure failure;
-  sweep<direction::forward, Matrix::static_rows, Matrix::slots>(A.team(), A.rows(), [&](auto k) {
+  factor_sweep<Matrix::static_rows, Matrix::weight>(A.team(), A.rows(), [&](auto k) {
     auto column = A.column(k, from(k));
     const T pivot = column.at(k);
     const auto down = mapped(A.by_rows(column), divisor<T>(pivot));
@@ -26,15 +27,7 @@ SMALTI_INLINE int factor_quasi_definite(Matrix& A) {
 
 template <class Scope, class Matrix>
 SMALTI_INLINE int quasi_definite(Scope scope, Matrix L) {
-  constexpr workload work{method::cholesky, Matrix::static_rows, Matrix::static_cols, 0,
-                          sizeof(typename Matrix::scalar)};
-  constexpr placement where = placement_of<Scope, Matrix>(work);
-  return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
-    auto held = hold(team, L);
-    const int info = factor_quasi_definite(held);
-    write_back(held, L);
-    return info;
-  });
+  return change_triangle(scope, L, [](auto& held) SMALTI_INLINE_LAMBDA { return factor_quasi_definite(held); });
 }
 
 /// The `pivots` argument of these routines as a view, with a stand-in that passes every check for sm::no_pivoting.

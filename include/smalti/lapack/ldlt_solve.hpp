@@ -7,44 +7,52 @@
 namespace smalti {
 namespace detail {
 
+/// The two rows that a step exchanges. They are the same at the second step of a 2 x 2 block.
+struct exchanged_rows {
+  spot last, partner;
+
+  SMALTI_INLINE exchanged_rows(spot k, int pivot, bool opens_pair, int n)
+      : last(k.next_if(opens_pair)),
+        partner(spot_between(pivot > 0    ? pivot - 1
+                             : opens_pair ? -(pivot + 1)
+                                          : k.index(),
+                             k.low, n - 1)) {}
+
+  /// Element i of a vector after the exchange, from what it and those two were before.
+  template <class T>
+  SMALTI_INLINE T operator()(spot i, T own, T in_last, T in_partner) const {
+    return coincide(i, partner) ? in_last : coincide(i, last) ? in_partner : own;
+  }
+};
+
 /// b = inverse(A) b for a vector b, if `wanted`. Both sweeps read L by columns.
 template <class Crew, class Matrix, class Pivots, class Vector>
 SMALTI_INLINE void solve_column(Crew crew, Matrix& A, Pivots pivots, Vector b, bool wanted) {
   using T = typename Matrix::scalar;
-  auto held = take_up(crew, b);
-  const auto x = held.column(spot_of(0));
-  const bool writes = wanted && crew.writes();
-  const bool leads = writes && crew.team().rank() == 0;
-  const auto exchange = [&](spot k, int pivot) SMALTI_INLINE_LAMBDA {  // That of the block that starts at k
-    swap_cells(x[k.next_if(pivot < 0)], x[spot_between((pivot < 0 ? -pivot : pivot) - 1, k.low, A.rows() - 1)]);
-  };
+  if (!wanted && !decltype(crew.team())::is_grid) return;  // Grids that share a warp stay in step.
+  crew_vector<Crew, Vector> x(crew, b);
 
   bool opens_pair = false;
   crew.template sweep<direction::forward>([&](auto now) SMALTI_INLINE_LAMBDA {
     const spot k = spot_of(now);
     const int pivot = pivots.load(k.index());
-    const bool closes_pair = opens_pair;
-    opens_pair = pivot < 0 && !closes_pair;
-    const spot below = k.next_if(opens_pair).next();
-    const auto l = crew.written().gather(
-        below, [column = A.column(k)](spot i) { return column[i].get(); }, writes);
-    if (leads && !closes_pair) exchange(k, pivot);
-    crew.sync();
-    if (writes) {
-      const T known = x[k].get();
-      crew.written().each(below, [&](spot i) { x[i].set(x[i].get() - l(i) * known); });
-    }
-    crew.sync();
+    opens_pair = pivot < 0 && !opens_pair;
+    const exchanged_rows exchange(k, pivot, opens_pair, A.rows());
+    const T in_k = x.at(k);
+    const T in_last = x.at(exchange.last);
+    const T in_partner = x.at(exchange.partner);
+    const T known = opens_pair ? in_k : in_partner;
+    const auto l = A.column(k);
+    x.sync();
+    x.update(k, [&](spot i, T own) SMALTI_INLINE_LAMBDA {
+      const T moved = exchange(i, own, in_last, in_partner);
+      return at_most(i, exchange.last) ? moved : moved - l[i].get() * known;
+    });
+    x.sync();
   });
 
-  if (writes) {
-    for_each_block(crew.written(), A.rows(), pivots, [&](spot k, bool is_pair) SMALTI_INLINE_LAMBDA {
-      const spot last = k.next_if(is_pair);
-      const couple<T> solved = block_at(A, k, is_pair).solve({x[k].get(), x[last].get()});
-      x[last].set(solved.second);
-      x[k].set(solved.first);
-    });
-  }
+  x.update_blocks([&](auto visit) SMALTI_INLINE_LAMBDA { for_each_block(crew.scanned(), A.rows(), pivots, visit); },
+                  [&](spot k, bool is_pair, couple<T> y) { return block_at(A, k, is_pair).solve(y); });
 
   bool closes_pair = false;
   crew.template sweep<direction::backward>([&](auto now) SMALTI_INLINE_LAMBDA {
@@ -52,16 +60,20 @@ SMALTI_INLINE void solve_column(Crew crew, Matrix& A, Pivots pivots, Vector b, b
     const int pivot = pivots.load(k.index());
     opens_pair = closes_pair;
     closes_pair = pivot < 0 && !opens_pair;
-    crew.sync();
-    T sum = 0;
+    const exchanged_rows exchange(k, pivot, opens_pair, A.rows());
     const auto l = A.column(k);
-    if (writes) crew.scanned().each(k.next_if(opens_pair).next(), [&](spot i) { sum += l[i].get() * x[i].get(); });
-    sum = crew.reduce(sum, plus{});
-    crew.sync();
-    if (leads) x[k].set(x[k].get() - sum);
-    if (leads && !closes_pair) exchange(k, pivot);
+    T sum = 0;
+    x.sync();
+    crew.scanned().each(exchange.last.next(), [&](spot i) { sum += l[i].get() * x[i]; });
+    const T in_last = x.at(exchange.last);
+    const T in_partner = x.at(exchange.partner);
+    const T solved = x.at(k) - crew.reduce(sum, plus{});
+    x.sync();
+    x.update(k, [&](spot i, T own) SMALTI_INLINE_LAMBDA {
+      return exchange(i, coincide(i, k) ? solved : own, opens_pair ? in_last : solved, in_partner);
+    });
   });
-  held.write_back(wanted);
+  x.write_back(wanted);
 }
 
 template <class Scope, class Matrix, class Pivots, class Sides>

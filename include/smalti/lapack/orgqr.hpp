@@ -29,7 +29,7 @@ SMALTI_INLINE void orthonormalize(Scope scope, Matrix A) {
   constexpr placement where = phase_placement<Scope>(qr_work<Matrix>());
   run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto held = hold(team, A);
-    compact_sweep<direction::forward, Matrix::static_cols, decltype(held)::slots>(team, A.cols(), [&](auto k) {
+    compact_sweep<direction::forward, Matrix::static_cols, decltype(held)::weight>(team, A.cols(), [&](auto k) {
       reflect_column(held, k, [](reflector<T> h) { return h.beta >= 0 ? h.tau : h.tau == T(0) ? T(2) : -h.tau; });
     });
     multiply_reflectors<0>(held, [](step k, auto& column) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <smalti/blas/require.hpp>
+#include <smalti/scope/exchange.hpp>
 
 namespace smalti {
 
@@ -91,7 +92,7 @@ SMALTI_INLINE bool are_in_range([[maybe_unused]] Pivots pivots, [[maybe_unused]]
 template <class Pivots, class Team, class Operand>
 SMALTI_INLINE auto hold_for(Team team, Operand A) {
   if constexpr (is_pivoted<Pivots>) {
-    return hold<relabelled_axis>(team, A);
+    return hold_for_exchanges(team, A);
   } else {
     return hold(team, A);
   }
@@ -116,6 +117,21 @@ SMALTI_INLINE void permute([[maybe_unused]] Matrix& B, [[maybe_unused]] Pivots p
     B = in_order(relabelled);
   } else if constexpr (is_pivoted<Pivots>) {
     exchange_all<Direction>(B, pivots);
+  }
+}
+
+/// permute<forward> for what `hold` just made of B, unscaled. Members that share a view fetch the rows that end up
+/// theirs.
+template <class Matrix, class Operand, class Pivots>
+SMALTI_INLINE void permute_fresh(Matrix& held, [[maybe_unused]] Operand B, Pivots pivots) {
+  using team = decltype(held.team());
+  if constexpr (is_pivoted<Pivots> && team::is_grid && team::static_size > 1 && !Operand::is_tile) {
+    auto sources = hold<relabelled_axis>(held.team(), B, false);
+    exchange_all<direction::backward>(sources, pivots);
+    sources.load(B);
+    held = Matrix(held.team(), sources);
+  } else {
+    permute<direction::forward>(held, pivots);
   }
 }
 

@@ -15,15 +15,21 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B, Adju
       // The forward substitution rides on the factorisation, whose columns every member has at hand.
       auto factor = hold(team, L);
       auto sides = hold(team, B);
-      constexpr int slots = decltype(sides)::slots;
-      const int info = factor_cholesky<slots>(factor, adjust, [&](auto k, const auto& column, auto divide) {
+      // A lone member keeps its divisors. For others, that would take registers all through the factorisation.
+      using divisor = root_divisor<typename Matrix::scalar>;
+      constexpr bool is_lone = decltype(team)::static_size == 1;
+      decltype(divisors_of<divisor>(factor, sides)) roots;
+      constexpr int weight = decltype(sides)::weight;
+      const int info = factor_cholesky<weight>(factor, adjust, [&](auto k, const auto& column, auto divide) {
+        if constexpr (is_lone) roots.values[k.index] = divide;
+        const auto x = mapped(sides.by_columns(sides.row(k, every())), divide);  // It too travels unscaled.
         if constexpr (is_transposed_tile<Matrix> == is_transposed_tile<Sides>) {
-          eliminate(sides, k, after(k), column, same_map<decltype(divide)>{divide});
+          eliminate(sides, after(k), column, x);
         } else {  // The rows of the two lie along different sides of the grid.
-          eliminate(sides, k, after(k), sides.by_rows(factor.column(k, after(k))), same_map<decltype(divide)>{divide});
+          eliminate(sides, after(k), sides.by_rows(factor.column(k, after(k))), x);
         }
       });
-      const auto roots = divisors_of<root_divisor<typename Matrix::scalar>>(factor, sides);
+      if constexpr (!is_lone) roots = divisors_of<divisor>(factor, sides);
       divide_rows(sides, roots);
       substitute<form::upper>(adjoint_of(factor), sides, roots);
       write_back(factor, L);

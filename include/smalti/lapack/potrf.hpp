@@ -1,6 +1,7 @@
 // The Cholesky factorisation.
 #pragma once
 
+#include <smalti/blas/divisor.hpp>
 #include <smalti/blas/require.hpp>
 
 namespace smalti {
@@ -36,20 +37,20 @@ inline constexpr bool are_adjustments = (is_same<Options, diagonal_shift> || ...
                                         sizeof...(Options);
 
 /// Factors the lower triangle, a column at a time. After each, follow(k, column of L, division by its diagonal) may
-/// apply it to right-hand sides of SideSlots slots. It runs on past a failure, so that teams that share a warp stay in
+/// apply it to right-hand sides of that SideWeight. It runs on past a failure, so that teams that share a warp stay in
 /// step.
-template <int SideSlots = 0, class Matrix, class Adjustments = adjustments<>, class Follower = no_follower>
+template <int SideWeight = 0, class Matrix, class Adjustments = adjustments<>, class Follower = no_follower>
 SMALTI_INLINE int factor_cholesky(Matrix& A, Adjustments adjust = {}, Follower follow = {}) {
   using T = typename Matrix::scalar;
   using real = real_of<T>;
   constexpr bool is_pivot_in_column = !Adjustments::is_any && !is_complex<T>;
   first_failure failure;
-  sweep<direction::forward, Matrix::static_rows, Matrix::slots + SideSlots>(A.team(), A.rows(), [&](auto k) {
+  factor_sweep<Matrix::static_rows, Matrix::weight + SideWeight>(A.team(), A.rows(), [&](auto k) {
     // The column travels unscaled, so that its journey overlaps the square root.
     auto column = A.column(k, from(k));
     const real pivot = adjust(real_part(column.at(k)));
     const real inverse_root = arch::reciprocal_root(pivot);
-    const auto divide = [inverse_root](T x) { return x * inverse_root; };
+    const auto divide = root_divisor<T>::by_inverse(inverse_root);
     const auto down = mapped(A.by_rows(column), divide);
     const auto across = mapped(A.by_columns(column), divide);
 
@@ -63,18 +64,25 @@ SMALTI_INLINE int factor_cholesky(Matrix& A, Adjustments adjust = {}, Follower f
   return failure.info();
 }
 
-template <class Scope, class Matrix, class Adjustments>
-SMALTI_INLINE int cholesky(Scope scope, Matrix L, Adjustments adjust) {
+/// Overwrites a triangle by change(what `hold` made of it), and returns that info, or -1 if it is not square. The
+/// change takes as many more registers as so many Sides would.
+template <int Sides = 0, class Scope, class Matrix, class Change>
+SMALTI_INLINE int change_triangle(Scope scope, Matrix L, Change change) {
   if (L.rows() < 0 || L.cols() != L.rows()) return -1;
-  constexpr workload work{method::cholesky, Matrix::static_rows, Matrix::static_cols, 0,
+  constexpr workload work{method::cholesky, Matrix::static_rows, Matrix::static_cols, Sides,
                           sizeof(typename Matrix::scalar)};
   constexpr placement where = placement_of<Scope, Matrix>(work);
   return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     auto held = hold(team, L);
-    const int info = factor_cholesky(held, adjust);
+    const int info = change(held);
     write_back(held, L);
     return info;
   });
+}
+
+template <class Scope, class Matrix, class Adjustments>
+SMALTI_INLINE int cholesky(Scope scope, Matrix L, Adjustments adjust) {
+  return change_triangle(scope, L, [&](auto& held) SMALTI_INLINE_LAMBDA { return factor_cholesky(held, adjust); });
 }
 
 }  // namespace detail

@@ -15,7 +15,7 @@ SMALTI_INLINE int invert_factor(Matrix& A) {
   using real = real_of<T>;
   using earlier = span<relation::before>;
   first_failure singular;
-  sweep<direction::forward, Matrix::static_rows, 2 * Matrix::slots>(A.team(), A.rows(), [&](auto k) {
+  factor_sweep<Matrix::static_rows, 2 * Matrix::weight>(A.team(), A.rows(), [&](auto k) {
     auto column = A.column(k, from(k));
     const real diagonal = real_part(column.at(k));
     const real inverse = divisor<real>(diagonal)(1);
@@ -41,16 +41,7 @@ SMALTI_INLINE int invert_factor(Matrix& A) {
 
 template <class Scope, class Matrix>
 SMALTI_INLINE int inverse_from_cholesky(Scope scope, Matrix L) {
-  if (L.rows() < 0 || L.cols() != L.rows()) return -1;
-  constexpr workload work{method::cholesky, Matrix::static_rows, Matrix::static_cols, 1,
-                          sizeof(typename Matrix::scalar)};
-  constexpr placement where = placement_of<Scope, Matrix>(work);
-  return run_on<where.rows, where.cols, true>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
-    auto held = hold(team, L);
-    const int info = invert_factor(held);
-    write_back(held, L);
-    return info;
-  });
+  return change_triangle<1>(scope, L, [](auto& held) SMALTI_INLINE_LAMBDA { return invert_factor(held); });
 }
 
 }  // namespace detail

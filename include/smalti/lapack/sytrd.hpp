@@ -9,9 +9,9 @@
 namespace smalti::detail {
 
 /// Reflects column k of a whole Hermitian matrix onto its subdiagonal, from both sides. The reflector stays in the
-/// column with tau at its head, the diagonal element goes to d, and the one below it to row 0.
+/// column with tau at its head, the diagonal element goes to the ledger d, and the one below it to row 0.
 template <class Matrix, class Diagonal>
-SMALTI_INLINE void reflect_both_sides(Matrix& A, step k, Diagonal d) {
+SMALTI_INLINE void reflect_both_sides(Matrix& A, step k, Diagonal& d) {
   using T = typename Matrix::scalar;
   const step head = advanced(k);
   auto column = A.column(k, from(k));
@@ -39,7 +39,7 @@ SMALTI_INLINE void reflect_both_sides(Matrix& A, step k, Diagonal d) {
   A.overwrite(cells(after(k), at(k)),
               [&](place i, place /*j*/, T /*a*/) { return i.index == head.index ? h.tau : v_down[i]; });
   A.update(cells(at(step{}), at(k)), [&](place /*i*/, place /*j*/, T /*a*/) { return T(h.beta); });
-  if (is_leader(A.team())) d.store(k.index, 0, diagonal);
+  d.enter(k, diagonal);
 }
 
 /// Fills what `hold` made of a view with the Hermitian matrix whose lower triangle is scale(L).
@@ -66,11 +66,12 @@ SMALTI_INLINE void tridiagonalize(Scope scope, Triangle L, rescaling<Real> scale
     auto A = hold(team, V, false);
     load_hermitian(A, L, scale);
     const int n = V.rows();
-    compact_sweep<direction::forward, Vectors::static_rows - 1, decltype(A)::slots>(
-        team, n - 1, [&](auto k) { reflect_both_sides(A, k, d); });
+    auto diagonal = ledger_for<Vectors::static_rows>(team, d);
+    compact_sweep<direction::forward, Vectors::static_rows - 1, decltype(A)::weight>(
+        team, n - 1, [&](auto k) { reflect_both_sides(A, k, diagonal); });
     const step last{n - 1, n - 1, n - 1};
-    const Real diagonal = real_part(A.column(last, at(last)).at(last));
-    if (is_leader(team)) d.store(n - 1, 0, diagonal);
+    diagonal.enter(last, real_part(A.column(last, at(last)).at(last)));
+    diagonal.store();
 
     multiply_reflectors<1>(A, [](step k, auto& column) { return signed_tau<T>{column.at(advanced(k))}; });
     const auto zero = [](place /*i*/, place /*j*/, T /*a*/) { return T(0); };

@@ -37,11 +37,6 @@ struct cyclic_axis {
 
   /// The seat that holds index k, modulo Members.
   SMALTI_INLINE static int holder(step k) { return k.index; }
-
-  template <class Grid>
-  SMALTI_INLINE step locate(Grid /*grid*/, step k) const {
-    return k;
-  }
 };
 
 /// Rows that can be exchanged without moving: each slot carries the index that its row has now.

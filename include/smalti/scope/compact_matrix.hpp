@@ -45,7 +45,7 @@ struct compact_line {
 /// For reading only.
 template <class View>
 struct compact_matrix {
-  static constexpr int slots = 0;
+  static constexpr int weight = 0;
 
   View view;
 

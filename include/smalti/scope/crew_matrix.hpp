@@ -42,8 +42,7 @@ class in_place_matrix {
   View view_;
 };
 
-/// A lone thread's copy of the view, in registers. In a column of a matrix, the bounds of both indices are at most
-/// one apart.
+/// A lone thread's copy of the view, in registers. In a column, the bounds of both indices are at most one apart.
 template <class Team, class View>
 class lone_matrix {
  public:
@@ -61,8 +60,8 @@ class lone_matrix {
 
   SMALTI_INLINE auto column(spot j) {
     return line([this, j](spot i, auto visit) SMALTI_INLINE_LAMBDA {
-      candidates<is_vector ? n : 2>(i, [&](int r, bool is_row) SMALTI_INLINE_LAMBDA {
-        candidates<is_vector ? 1 : 2>(j, [&](int c, bool is_col) SMALTI_INLINE_LAMBDA {
+      candidates<2>(i, [&](int r, bool is_row) SMALTI_INLINE_LAMBDA {
+        candidates<2>(j, [&](int c, bool is_col) SMALTI_INLINE_LAMBDA {
           if (r >= c) visit(values_[r][c], is_row && is_col);
         });
       });
@@ -90,7 +89,6 @@ class lone_matrix {
 
  private:
   static constexpr int n = View::static_rows;
-  static constexpr bool is_vector = View::static_cols == 1;
 
   template <int Most, class Visit>
   SMALTI_INLINE static void candidates(spot i, Visit visit) {
@@ -108,35 +106,34 @@ class lone_matrix {
 
   template <class Visit>
   SMALTI_INLINE static void for_each_stored(Visit visit) {
-    repeat<n * View::static_cols>([&](int e) {
+    repeat<n * n>([&](int e) {
       if (e % n >= e / n) visit(e % n, e / n);
     });
   }
 
   Team team_;
   View view_;
-  scalar values_[n][View::static_cols] = {};
+  scalar values_[n][n] = {};
 };
 
-/// Whether the team's relays have room for a vector as long as a column of View and, if asked, for its triangle too.
+/// Whether the team's relays have room for the triangle of View.
 template <class Team, class View>
-SMALTI_INLINE constexpr bool has_room([[maybe_unused]] bool for_triangle) {
+SMALTI_INLINE constexpr bool can_fold() {
   if constexpr (Team::is_grid) {
-    const int n = View::static_rows;
     const int room = Team::relay_bytes * Team::cols / sizeof(typename View::scalar);
-    return room >= n + (for_triangle ? fold_of(n, Team::rows, Team::cols).elements() : 0);
+    return room >= fold_of(View::static_rows, Team::rows, Team::cols).elements();
   } else {
     return false;
   }
 }
 
-/// A lower triangle or a vector, held where its crew reaches it fastest. Changes are in its view after write_back.
+/// A lower triangle, held where its crew reaches it fastest. Changes are in its view after write_back.
 template <class Crew, class View>
 SMALTI_INLINE auto take_up(Crew crew, View A) {
   using team = decltype(crew.team());
   if constexpr (is_lone<team>) {
     return lone_matrix<team, View>(crew.team(), A);
-  } else if constexpr (has_room<team, View>(View::static_cols != 1)) {
+  } else if constexpr (can_fold<team, View>()) {
     return folded_matrix<team, View>(crew.team(), A);
   } else {
     return in_place_matrix<team, View>(crew.team(), A);

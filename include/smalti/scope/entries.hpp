@@ -114,7 +114,7 @@ SMALTI_INLINE auto as_registers(Team team, Input X) {
     result.load(X);
   } else if constexpr (Input::is_transposed) {
     const auto held = hold(team, X);
-    sweep_grid<direction::forward, Shape::static_cols, Team::cols, 2 * decltype(result)::slots>([&](auto k) {
+    sweep_grid<direction::forward, Shape::static_cols, Team::cols, 2 * decltype(result)::weight>([&](auto k) {
       const auto column = result.by_rows(held.column(k, every()));
       result.update(cells(every(), at(k)), [&](place i, place /*j*/, T /*zero*/) { return column[i]; });
     });

@@ -1,4 +1,4 @@
-// A copy of a lower triangle, or of a vector, in the shared memory that a batched kernel gives a grid as its relays.
+// A copy of a lower triangle, in the shared memory that a batched kernel gives a grid as its relays.
 //
 // The room in shared memory limits how many warps can hide each other's waits. So the short columns of a triangle's
 // right half fill the gaps above those of its left half. Unlike in a packed triangle, each slot is at a constant
@@ -25,7 +25,7 @@ SMALTI_INLINE constexpr fold fold_of(int n, int grid_rows, int grid_cols) {
   return {odd_multiple(n + grid_cols, grid_rows), n - n / 2 / grid_cols * grid_cols};
 }
 
-/// The relay that each grid column needs, so that together they hold so many elements. A vector lies at their end.
+/// The relay that each grid column needs, so that together they hold so many elements.
 SMALTI_INLINE constexpr int relay_bytes_to_hold(int elements, int grid_rows, int grid_cols, int scalar_bytes) {
   return odd_multiple(elements, grid_rows * grid_cols) / grid_cols * scalar_bytes;
 }
@@ -71,15 +71,13 @@ class folded_matrix {
 
  private:
   static constexpr int n = View::static_rows;
-  static constexpr bool is_vector = View::static_cols == 1;
   static constexpr int relay_length = Grid::relay_bytes / sizeof(scalar);
   static constexpr int leading = fold_of(n, Grid::rows, Grid::cols).leading;
   static constexpr int left = fold_of(n, Grid::rows, Grid::cols).left;
-  static_assert(relay_length * Grid::cols >= (is_vector ? n : leading * left), "The relays are too small.");
+  static_assert(relay_length * Grid::cols >= leading * left, "The relays are too small.");
 
   /// Where row 0 of column j would be.
   SMALTI_INLINE scalar* top_of(spot j) const {
-    if (is_vector) return data_ + (relay_length * Grid::cols - n);
     constexpr int slot = Grid::cols;
     const int back = n - 1 - j.low;
     const int rounded = back / slot == (n - 1 - j.high) / slot ? back & -slot : (back - j.offset) & -slot;
@@ -92,9 +90,8 @@ class folded_matrix {
   /// that an access touches few lines of global memory.
   template <class Visit>
   SMALTI_INLINE void for_each_element(bool wanted, Visit visit) const {
-    if constexpr (is_vector || Grid::static_size >= arch::warp_size) {
-      constexpr int down = is_vector ? Grid::static_size : Grid::rows;
-      if (wanted) share_out<down, Grid::static_size / down>(grid_.rank(), view_, 0, visit);
+    if constexpr (Grid::static_size >= arch::warp_size) {
+      if (wanted) share_out<Grid::rows, Grid::cols>(grid_.rank(), view_, 0, visit);
     } else {
       SMALTI_DETAIL_NO_UNROLL
       for (int owner = 0; owner < arch::warp_size; owner += Grid::static_size) {
@@ -109,7 +106,7 @@ class folded_matrix {
   template <int Down, int Across, class Visit>
   SMALTI_INLINE void share_out(unsigned rank, View original, int distance, Visit visit) const {
     const static_share<n, Down> my_rows{static_cast<int>(rank % Down)};
-    const static_share<View::static_cols, Across> my_cols{static_cast<int>(rank / Down)};
+    const static_share<n, Across> my_cols{static_cast<int>(rank / Down)};
     const View mine = original.moved(my_rows.seat, my_cols.seat);
     my_cols.each(spot_of(0), [&](spot j) SMALTI_INLINE_LAMBDA {
       my_rows.each(j, [&](spot i) { visit(element(i, j).address + distance, mine.address(i.low, j.low)); });

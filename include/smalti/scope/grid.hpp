@@ -15,12 +15,12 @@ namespace smalti::detail {
 /// With RelayBytes, each grid column has so much shared memory of its own to pass rows through.
 template <int Rows, int Cols, int RelayBytes = 0>
 class grid : public scope_base {
-  static_assert(Rows % Cols == 0 && (Rows <= arch::warp_size || Cols == 1),
-                "A grid column is the longer side. It lies in one warp, unless its members pass no values.");
+  static_assert(Rows <= arch::warp_size || Cols == 1, "A grid column lies in one warp, unless it passes no values.");
 
  public:
   static constexpr int rows = Rows;
   static constexpr int cols = Cols;
+  static constexpr int shorter_side = Rows < Cols ? Rows : Cols;
   static constexpr int static_size = Rows * Cols;
   static constexpr int relay_bytes = RelayBytes;
   static constexpr bool is_grid = true;
@@ -81,6 +81,8 @@ class grid : public scope_base {
     if constexpr (static_size >= arch::warp_size) {
       return arch::bit_cast<Word>(arch::warp_max(arch::bit_cast<unsigned>(word)));
     } else {
+      constexpr bool is_long_half = arch::is_warp_max_quick && static_size == 16 && Rows >= 8;
+      if (is_long_half && mask_ == arch::full_mask) return half_warp_max(word);
       return arch::butterfly<Rows>(mask_, word, [](Word a, Word b) { return arch::larger(a, b); });
     }
   }
@@ -116,6 +118,16 @@ class grid : public scope_base {
   }
 
  private:
+  /// Two reductions of the whole warp run side by side, where the shuffles of a butterfly wait for each other.
+  template <class Word>
+  SMALTI_INLINE static Word half_warp_max(Word word) {
+    const bool is_upper = (arch::lane() & 16) != 0;
+    const auto bits = arch::bit_cast<unsigned>(word);
+    const unsigned lower = arch::warp_max(is_upper ? 0 : bits);
+    const unsigned upper = arch::warp_max(is_upper ? bits : 0);
+    return arch::bit_cast<Word>(is_upper ? upper : lower);
+  }
+
   unsigned mask_;
   int rank_;
   bool stores_;

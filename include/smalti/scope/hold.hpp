@@ -40,9 +40,11 @@ SMALTI_INLINE auto consult([[maybe_unused]] Team team, Operand A) {
 template <class Matrix>
 SMALTI_INLINE void scale(Matrix& A, typename Matrix::scalar factor) {
   using T = typename Matrix::scalar;
+  // Skipping a real 1 saves nothing in registers, where the branch makes a second copy of A.
+  constexpr bool skips_one = Matrix::weight == 0 || is_complex<T>;
   if (factor == T(0)) {
     A.clear();
-  } else if (factor != T(1)) {
+  } else if (!skips_one || factor != T(1)) {
     A.update(cells(every(), every()), [&](place /*i*/, place /*j*/, T a) { return factor * a; });
   }
 }
@@ -51,7 +53,7 @@ SMALTI_INLINE void scale(Matrix& A, typename Matrix::scalar factor) {
 template <class T, int Rows, int Cols, class Grid>
 SMALTI_INLINE auto in_order(const register_matrix<T, Rows, Cols, Grid, relabelled_axis>& A) {
   register_matrix<T, Rows, Cols, Grid> result(A.team());
-  sweep_grid<direction::forward, Rows, Grid::rows, 2 * decltype(result)::slots>([&](auto k) {
+  sweep_grid<direction::forward, Rows, Grid::rows, 2 * decltype(result)::weight>([&](auto k) {
     const auto row = result.by_columns(A.row(A.locate(k), every()));
     result.update(cells(at(k), every()), [&](place /*i*/, place j, T /*zero*/) { return row[j]; });
   });

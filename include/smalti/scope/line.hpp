@@ -71,6 +71,8 @@ class register_line {
 
   template <bool ToRows, class Target>
   SMALTI_INLINE auto deal(const Target& target) {
+    static_assert(IsColumn == ToRows || ratio >= 1,
+                  "A line can turn only in a grid whose columns are its longer side.");
     if constexpr (!IsColumn && !ToRows) {
       return for_slots<T>(target, span_, [&](int s) { return grid_.from_row(own_.values[s], holder_); });
     } else if constexpr (Grid::spans_warps) {
@@ -93,7 +95,7 @@ class register_line {
 
  private:
   static constexpr int across = IsColumn ? Grid::cols : Grid::rows;
-  static constexpr int ratio = Grid::rows / Grid::cols;
+  static constexpr int ratio = Grid::rows / Grid::cols;  // 0 in a wide grid, where no line turns
 
   SMALTI_INLINE T from_seat(T value, int seat) const {
     return IsColumn ? grid_.from_member(value, seat, holder_) : grid_.from_member(value, holder_, seat);

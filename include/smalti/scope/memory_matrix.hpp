@@ -31,7 +31,7 @@ class memory_matrix {
   using scalar = typename View::scalar;
   static constexpr int static_rows = View::static_rows;
   static constexpr int static_cols = View::static_cols;
-  static constexpr int slots = 0;
+  static constexpr int weight = 0;
 
   SMALTI_INLINE memory_matrix(Scope scope, View view) : scope_(scope), view_(view) {
     const int down = view.cols() == 1 ? scope.size() : min(scope.size(), view.rows() > 48 ? 32 : 8);
@@ -44,7 +44,6 @@ class memory_matrix {
   SMALTI_INLINE View view() const { return view_; }
   SMALTI_INLINE int rows() const { return view_.rows(); }
   SMALTI_INLINE int cols() const { return view_.cols(); }
-  SMALTI_INLINE step locate(step k) const { return k; }
 
   template <class Span>
   SMALTI_INLINE auto column(step k, Span span) const {

@@ -24,14 +24,13 @@ struct mirror {
   using scalar = typename bare<Matrix>::scalar;
   static constexpr int static_rows = Transposed ? bare<Matrix>::static_cols : bare<Matrix>::static_rows;
   static constexpr int static_cols = Transposed ? bare<Matrix>::static_rows : bare<Matrix>::static_cols;
-  static constexpr int slots = bare<Matrix>::slots;
+  static constexpr int weight = bare<Matrix>::weight;
 
   Matrix inner;
 
   SMALTI_INLINE auto team() const { return inner.team(); }
   SMALTI_INLINE constexpr int rows() const { return static_rows; }
   SMALTI_INLINE constexpr int cols() const { return static_cols; }
-  SMALTI_INLINE step locate(step k) const { return k; }
 
   template <class Span>
   SMALTI_INLINE auto column(step k, Span span) const {

@@ -33,7 +33,7 @@ SMALTI_INLINE constexpr placement place_work(workload work, int members, bool is
 
   // A small problem is done soonest by one thread, with no communication, and the next sizes by one warp.
   const bool is_iterative = work.kind == method::rotations || work.kind == method::tournament;
-  const int longest_alone = is_iterative ? 3 : work.kind == method::pivoted_lu ? 4 : 12;
+  const int longest_alone = is_iterative ? 3 : work.kind == method::pivoted_lu ? 8 : 12;
   if (work.rows <= longest_alone && work.sides <= 1 && if_it_fits(1, 96).in_registers()) return {1, 1};
   const bool has_more_warps = members >= 2 * arch::warp_size && members % arch::warp_size == 0;
   const placement one_warp = if_it_fits(arch::warp_size, has_more_warps ? 48 : budget);

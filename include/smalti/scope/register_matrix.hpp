@@ -20,7 +20,9 @@ class register_matrix {
   using col_axis = cyclic_axis<Cols, Grid::cols>;
   static constexpr int static_rows = Rows;
   static constexpr int static_cols = Cols;
-  static constexpr int slots = row_axis::slots * col_axis::slots;
+
+  /// The real multiply-adds of an update of all my elements. Sweeps judge the length of their code by it.
+  static constexpr int weight = row_axis::slots * col_axis::slots * (is_complex<T> ? 4 : 1);
 
   /// A matrix of zeros.
   SMALTI_INLINE explicit register_matrix(Grid grid) : grid_(grid), rows_{grid.row()}, cols_{grid.col()} {}
@@ -139,7 +141,7 @@ class register_matrix {
   /// The first row of the span in which `column` has its largest magnitude. Any row may win against a NaN.
   template <class Column, class Span>
   SMALTI_INLINE step largest(const Column& column, Span span) const {
-    return first_largest(grid_, rows_, column, membership(rows_, span));
+    return first_largest(grid_, rows_, column, span);
   }
 
   /// Needs a relabelled_axis. Lines of columns, and what was dealt from them, follow the exchange.
@@ -171,7 +173,7 @@ class register_matrix {
   /// Visits the slots in which some member has an element that Form stores.
   template <unsigned Form, class Visit>
   SMALTI_INLINE void for_each_slot(Visit visit) const {
-    repeat<slots>([&](int slot) {
+    repeat<row_axis::slots * col_axis::slots>([&](int slot) {
       const int r = slot % row_axis::slots;
       const int c = slot / row_axis::slots;
       if (form::stores(Form, row_axis::last(r), col_axis::first(c)) ||

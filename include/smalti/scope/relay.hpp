@@ -5,6 +5,7 @@
 #pragma once
 
 #include <smalti/arch/copy.hpp>
+#include <smalti/arch/opaque.hpp>
 #include <smalti/scope/axis.hpp>
 #include <smalti/scope/grid.hpp>
 
@@ -30,31 +31,35 @@ struct relayed_row {
 template <class Grid, class RowAxis, class ColAxis, class Span, class T, int RowSlots, int Slots>
 SMALTI_INLINE relayed_row<T, Slots> relay_row(Grid grid, const RowAxis& rows, const ColAxis& /*cols*/, step k,
                                               Span span, const T (&values)[RowSlots][Slots]) {
-  constexpr int width = arch::widest_access / sizeof(T);
-  constexpr int packets = ceil_div(Slots, width);
-  const auto is_needed = [&](int p) {
-    return span.meets(ColAxis::first(p * width), ColAxis::last(min(p * width + width, Slots) - 1));
+  const auto for_each_packet = [&](auto visit) {
+    constexpr int width = arch::widest_access / sizeof(T);
+    const auto if_needed = [&](int first, auto length) {
+      const int last = min(first + decltype(length)::value, Slots) - 1;
+      if (span.meets(ColAxis::first(first), ColAxis::last(last))) visit(first, length);
+    };
+    repeat<Slots / width>([&](int p) { if_needed(p * width, constant<width>{}); });
+    if constexpr (Slots % width != 0) if_needed(Slots / width * width, constant<ceil_power_of_two(Slots % width)>{});
   };
   T* relay = static_cast<T*>(grid.relay());
 
   arch::warp_barrier(grid.mask());
   repeat<RowSlots>([&](int r) {
     if (!rows.has(at(k), r)) return;
-    repeat<packets>([&](int p) {
-      arch::packet<T, width> packet{};
-      repeat<width>(
-          [&](int e) { packet.values[e] = p * width + e < Slots ? values[r][min(p * width + e, Slots - 1)] : T(0); });
-      if (is_needed(p)) arch::store_packet(relay + p * width, packet);
+    for_each_packet([&](int first, auto length) {
+      arch::packet<T, decltype(length)::value> packet{};
+      repeat<decltype(length)::value>([&](int e) {
+        packet.values[e] = first + e < Slots ? values[r][min(first + e, Slots - 1)] : arch::anything<T>();
+      });
+      arch::store_packet(relay + first, packet);
     });
   });
   arch::warp_barrier(grid.mask());
 
   relayed_row<T, Slots> row;
-  repeat<packets>([&](int p) {
-    if (!is_needed(p)) return;
-    const auto packet = arch::load_packet<width>(relay + p * width);
-    repeat<width>([&](int e) {
-      if (p * width + e < Slots) row.mine.values[p * width + e] = packet.values[e];
+  for_each_packet([&](int first, auto length) {
+    const auto packet = arch::load_packet<decltype(length)::value>(relay + first);
+    repeat<decltype(length)::value>([&](int e) {
+      if (first + e < Slots) row.mine.values[first + e] = packet.values[e];
     });
   });
   return row;

@@ -25,20 +25,33 @@ SMALTI_INLINE constexpr bool at_most(spot a, spot b) {
   return a.high <= b.low || (a.low <= b.high && a.offset - b.offset <= b.low - a.low);
 }
 
+SMALTI_INLINE constexpr bool coincide(spot a, spot b) {
+  return a.high >= b.low && a.low <= b.high && a.offset - b.offset == b.low - a.low;
+}
+
 /// Every Members-th index below Extent. They are counted from the end, where a factorisation does most of its work, so
 /// that only the first slot can be ragged.
 template <int Extent, int Members>
 struct static_share {
+  static constexpr int members = Members;
   static constexpr int slots = ceil_div(Extent, Members);
 
   int seat;
 
-  /// Calls visit(i) for each of my indices from `first` to `last`.
+  /// Calls visit(i) for each of my slots in which some member may have an index from `first` to `last`.
   template <class Visit>
-  SMALTI_INLINE void each(spot first, spot last, Visit visit) const {
+  SMALTI_INLINE void each_near(spot first, spot last, Visit visit) const {
     repeat<slots>([&](int s) SMALTI_INLINE_LAMBDA {
       const int low = Extent - (slots - s) * Members;
       const spot i{low, low + Members - 1, Members == 1 ? 0 : seat, s};
+      if (first.low <= i.high && i.low <= last.high) visit(i);
+    });
+  }
+
+  /// Calls visit(i) for each of my indices from `first` to `last`.
+  template <class Visit>
+  SMALTI_INLINE void each(spot first, spot last, Visit visit) const {
+    each_near(first, last, [&](spot i) SMALTI_INLINE_LAMBDA {
       if (at_most(first, i) && at_most(i, last)) visit(i);
     });
   }

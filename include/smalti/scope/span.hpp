@@ -4,6 +4,7 @@
 // are unrolled, and a span tells from those alone which registers it misses or covers. Only the rest need a test.
 #pragma once
 
+#include <smalti/arch/math.hpp>
 #include <smalti/core/form.hpp>
 
 namespace smalti::detail {
@@ -104,7 +105,7 @@ struct unchanged {
 class first_failure {
  public:
   SMALTI_INLINE void note(step k, bool failed) {
-    index_ = failed ? min(index_, static_cast<unsigned>(k.index)) : index_;
+    index_ = arch::min_if(failed, index_, static_cast<unsigned>(k.index));
   }
   SMALTI_INLINE int info() const { return static_cast<int>(index_ + 1); }
 

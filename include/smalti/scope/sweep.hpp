@@ -1,6 +1,8 @@
 // The loop over the steps of an algorithm.
 #pragma once
 
+#include <smalti/arch/position.hpp>
+#include <smalti/arch/schedule.hpp>
 #include <smalti/scope/span.hpp>
 
 namespace smalti::detail {
@@ -22,9 +24,9 @@ SMALTI_INLINE void sweep_within(Step k, Body& body) {
 
 // nvcc gives up on unrolling a loop, and on inlining a lambda that has several callers, once either is large. So it
 // gets short loops, each of which passes its own type of step and thereby has a copy of the (generic) body to itself.
-SMALTI_INLINE constexpr int groups_in_a_loop([[maybe_unused]] int slots) {
+SMALTI_INLINE constexpr int groups_in_a_loop([[maybe_unused]] int weight) {
 #ifdef __CUDA_ARCH__
-  return slots > 400 ? max(1280 / slots, 1) : max(640 / max(slots, 40), 4);
+  return weight > 400 ? max(1280 / weight, 1) : max(640 / max(weight, 40), 4);
 #else
   return 1 << 16;
 #endif
@@ -34,10 +36,10 @@ template <int Loop>
 struct step_of_loop : step {};
 
 /// Calls body(k) for each of Count steps, with a loop for each group of Width.
-template <direction Direction, int Count, int Width, int Slots, int Done = 0, class Body>
+template <direction Direction, int Count, int Width, int Weight, int Done = 0, class Body>
 SMALTI_INLINE void sweep_groups(Body body) {
   constexpr int groups = ceil_div(Count, Width);
-  constexpr int end = min(Done + groups_in_a_loop(Slots), groups);
+  constexpr int end = min(Done + groups_in_a_loop(Weight), groups);
   SMALTI_DETAIL_UNROLL
   for (int g = Done; g < end; ++g) {
     const int low = (Direction == direction::forward ? g : groups - 1 - g) * Width;
@@ -48,24 +50,39 @@ SMALTI_INLINE void sweep_groups(Body body) {
       sweep_within<Direction>(first, body);
     }
   }
-  if constexpr (end < groups) sweep_groups<Direction, Count, Width, Slots, end>(body);
+  if constexpr (end < groups) sweep_groups<Direction, Count, Width, Weight, end>(body);
 }
 
 /// Width neighbouring steps differ only in which member holds the line, and name the same registers. A long sweep
 /// leaves each such group as a loop, which keeps it within the instruction cache.
-template <direction Direction, int Count, int Width, int Slots, class Body>
+template <direction Direction, int Count, int Width, int Weight, class Body>
 SMALTI_INLINE void sweep_grid(Body body) {
-  sweep_groups<Direction, Count, (Count <= longest_unrolled_sweep ? 1 : Width), Slots>(body);
+  sweep_groups<Direction, Count, (Count <= longest_unrolled_sweep ? 1 : Width), Weight>(body);
 }
 
 /// Calls body(k) for the steps 0 to count - 1, or the reverse. The body takes `auto`. On a grid, Count is the static
-/// count, and Slots counts a member's slots in all the matrices that the body touches.
-template <direction Direction, int Count, int Slots, class Team, class Body>
+/// count, and Weight is that of all the matrices that the body touches.
+template <direction Direction, int Count, int Weight, class Team, class Body>
 SMALTI_INLINE void sweep(Team /*team*/, [[maybe_unused]] int count, Body body) {
   if constexpr (Team::is_grid) {
-    sweep_grid<Direction, Count, Team::cols, Slots>(body);
+    sweep_grid<Direction, Count, Team::shorter_side, Weight>(body);
   } else {
     sweep_within<Direction>(step{0, 0, count - 1}, body);
+  }
+}
+
+/// The sweep of a factorisation. In one stretch of code, ptxas puts off each column's updates until a step needs that
+/// column, and their shuffles then wait for each other in turn. So here no two steps share a stretch.
+template <int Count, int Weight, class Team, class Body>
+SMALTI_INLINE void factor_sweep(Team team, int count, Body body) {
+  if constexpr (!Team::is_grid || Team::static_size == 1) {
+    sweep<direction::forward, Count, Weight>(team, count, body);
+  } else {
+    constexpr bool has_loops = Count > longest_unrolled_sweep || Team::static_size >= arch::warp_size;
+    sweep_groups<direction::forward, Count, (has_loops ? Team::cols : 1), Weight>([&](auto k) SMALTI_INLINE_LAMBDA {
+      body(k);
+      if (k.low == k.high) arch::scheduling_fence(k.index);
+    });
   }
 }
 
@@ -74,35 +91,38 @@ SMALTI_INLINE void sweep(Team /*team*/, [[maybe_unused]] int count, Body body) {
 template <int Count, class Team, class Sides>
 SMALTI_INLINE constexpr bool is_too_long_unrolled() {
   if constexpr (Team::is_grid) {
-    constexpr int weight = is_complex<typename Sides::scalar> ? 2 : 1;
-    return weight * Count > 128 || weight * Sides::slots * ceil_div(Count, Team::cols) > 4096;
+    constexpr int parts = is_complex<typename Sides::scalar> ? 2 : 1;
+    return parts * Count > 128 || Sides::weight / parts * ceil_div(Count, Team::shorter_side) > 4096;
   } else {
     return false;
   }
 }
 
 /// A sweep that applies the columns of A to the rows of B. While A is in memory, as many steps as the grid has rows
-/// name the same registers, and so can be a loop. Unrolled, their loads run ahead.
+/// name the same registers, and so can be a loop. Unrolled, their loads and shuffles run ahead, which pays if the steps
+/// are short.
 template <direction Direction, int Count, class Matrix, class Sides, class Body>
 SMALTI_INLINE void sweep_sides(const Matrix& /*A*/, const Sides& B, int count, Body body) {
   using Team = decltype(B.team());
-  if constexpr (Matrix::slots == 0 && is_too_long_unrolled<Count, Team, Sides>()) {
-    sweep_groups<Direction, Count, Team::rows, Sides::slots>(body);
+  if constexpr (Matrix::weight == 0 && is_too_long_unrolled<Count, Team, Sides>()) {
+    sweep_groups<Direction, Count, Team::rows, Sides::weight>(body);
+  } else if constexpr (Team::is_grid && Count <= 64 && Sides::weight <= 8) {
+    sweep_groups<Direction, Count, 1, Matrix::weight + Sides::weight>(body);
   } else {
-    sweep<Direction, Count, Matrix::slots + Sides::slots>(B.team(), count, body);
+    sweep<Direction, Count, Matrix::weight + Sides::weight>(B.team(), count, body);
   }
 }
 
 /// A sweep for a kernel with several phases, whose warps would push each other's code out of the instruction cache. It
 /// has only a few loops, and pays for that with selects, and with work on registers that a step has left behind.
-template <direction Direction, int Count, int Slots, class Team, class Body>
+template <direction Direction, int Count, int Weight, class Team, class Body>
 SMALTI_INLINE void compact_sweep(Team team, int count, Body body) {
   constexpr int loops = 4;
-  constexpr bool is_long = Count * (Slots + 60) > 1000;  // Roughly, the instructions of the unrolled sweep
+  constexpr bool is_long = Count * (Weight + 60) > 1000;  // Roughly, the instructions of the unrolled sweep
   if constexpr (Team::is_grid && is_long) {
-    sweep_groups<Direction, Count, round_up(ceil_div(Count, loops), int{Team::cols}), 4 * Slots>(body);
+    sweep_groups<Direction, Count, round_up(ceil_div(Count, loops), int{Team::cols}), 4 * Weight>(body);
   } else {
-    sweep<Direction, Count, 4 * Slots>(team, count, body);
+    sweep<Direction, Count, 4 * Weight>(team, count, body);
   }
 }
 

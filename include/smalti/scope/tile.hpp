@@ -132,6 +132,12 @@ SMALTI_INLINE void store(Scope scope, const tile<T, Rows, Cols, Owner>& A, View 
   detail::finish(scope);
 }
 
+template <class Scope, class View, class T, int Rows, int Cols, class Owner, detail::if_scope<Scope> = 0,
+          detail::enable_if<detail::is_view<View>> = 0>
+SMALTI_INLINE void store(Scope /*scope*/, View /*to*/, const tile<T, Rows, Cols, Owner>& /*A*/) {
+  static_assert(!detail::is_view<View>, "smalti::store: the tile comes first, and the view last. Exchange them.");
+}
+
 /// Element (i, j) of a tile, in every member. All pass the same i and j, which lie within the tile.
 template <class Scope, class T, int Rows, int Cols, class Owner, detail::if_scope<Scope> = 0>
 SMALTI_INLINE T element(Scope /*scope*/, const tile<T, Rows, Cols, Owner>& A, int i, int j = 0) {

@@ -120,7 +120,8 @@ SMALTI_INLINE constexpr bool fits(workload work, placement grid, int registers) 
   }
   const int steps = work.kind == method::householder ? min(work.rows, work.cols) : work.rows;
   const int line_bytes = round_up(max(work.rows, work.cols), grid.rows) * work.scalar_bytes;
-  return needed * ceil_div(steps, grid.cols) <= most_unrolled_updates && line_bytes <= arch::block_scratch_bytes;
+  return needed * ceil_div(steps, min(grid.rows, grid.cols)) <= most_unrolled_updates &&
+         line_bytes <= arch::block_scratch_bytes;
 }
 
 }  // namespace smalti::detail

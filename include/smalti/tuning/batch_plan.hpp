@@ -18,8 +18,8 @@ constexpr bool is_staged(staging staged, bool is_written) {
 /// What a team keeps in shared memory of its own.
 enum class relaying {
   none,
-  lines,      // Pivot rows, or in pivoted LDL^T a vector
-  triangles,  // In pivoted LDL^T, the matrix too
+  lines,      // The pivot rows of LU
+  triangles,  // The matrix of pivoted LDL^T
 };
 
 /// Stored tables list these members in this order, and in the words below.

@@ -80,7 +80,10 @@ constexpr batch_plan built_in_plan(problem p, index_t count) {
   if (works_by_rows(p.op)) return plan_rows(elements_of(p), p.scalar_bytes);
   if (is_within(p.op, operation::gemm, operation::her2k)) return plan_teams(product_of(p), count);
   if (is_within(p.op, operation::eig2, operation::closest_rotation)) return sm90::tiny_plan;
-  if (p.op == operation::ormqr) return plan_qr({method::householder, p.rows, p.sides, 0, p.scalar_bytes, p.is_complex});
+  if (p.op == operation::ormqr) {
+    return plan_substitution(
+        {method::substitution, p.rows, min(p.rows, p.cols), p.sides, p.scalar_bytes, p.is_complex});
+  }
   if (p.op == operation::potrs || p.op == operation::ldlt_solve_no_pivoting) {
     return plan_two_substitutions(workload_of(p, method::substitution));
   }

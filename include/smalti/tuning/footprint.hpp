@@ -77,16 +77,15 @@ constexpr int operand_bytes(problem p) {
 
 /// A crew fills its relays from global memory, so what it relays cannot be staged too.
 constexpr bool relays_clash(operation op, batch_plan plan) {
-  if (!works_in_crews(op) || plan.relays == relaying::none) return false;
-  return is_staged(plan.staged, plan.relays == relaying::lines);
+  return works_in_crews(op) && plan.relays == relaying::triangles && plan.staged != staging::none;
 }
 
 /// What each grid column has to itself.
 constexpr int relay_bytes_of(problem p, batch_plan plan) {
   if (plan.relays == relaying::none) return 0;
   if (!works_in_crews(p.op)) return relay_bytes_for(ceil_div(p.cols, plan.cols), p.scalar_bytes);
-  const int triangle = plan.relays == relaying::triangles ? fold_of(p.rows, plan.rows, plan.cols).elements() : 0;
-  return relay_bytes_to_hold(triangle + p.rows, plan.rows, plan.cols, p.scalar_bytes);
+  if (plan.relays == relaying::lines) return 0;
+  return relay_bytes_to_hold(fold_of(p.rows, plan.rows, plan.cols).elements(), plan.rows, plan.cols, p.scalar_bytes);
 }
 
 /// Staging that would pass what every GPU grants a block is given up.

@@ -34,15 +34,15 @@ constexpr bool compiles_slowly(workload work, placement grid) {
 }
 
 /// The plan on as much larger a grid as the work needs. No plan means that it fits none.
-constexpr batch_plan fitted(batch_plan plan, workload work) {
+constexpr batch_plan fitted(batch_plan plan, workload work, int registers = most_operand_registers) {
   if (!is_bounded(work)) return {};
   if (work.sides > 1) plan.min_blocks = 0;
   for (int members = 2 * plan.rows * plan.cols; members <= largest_team; members *= 2) {
     const placement grid{plan.rows, plan.cols};
-    if (fits(work, grid, most_operand_registers) && !compiles_slowly(work, grid)) break;
+    if (fits(work, grid, registers) && !compiles_slowly(work, grid)) break;
     plan = widened(plan, grid_for(work, members));
   }
-  if (!fits(work, {plan.rows, plan.cols}, most_operand_registers)) return {};
+  if (!fits(work, {plan.rows, plan.cols}, registers)) return {};
   if (plan.rows * plan.cols > arch::warp_size) plan.threads = plan.rows * plan.cols;
   return plan;
 }

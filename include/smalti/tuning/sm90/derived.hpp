@@ -8,10 +8,10 @@ namespace smalti::detail::sm90 {
 // clang-format off
 inline constexpr measured<batch_plan> pivoted_qr_f32[] = {
     {6, {1, 1, 64, staged, 1}},
-    {8, {2, 1, 64, staged, 1}},
-    {16, {2, 2, 64, staged, 1}},
+    {12, {2, 1, 64, staged, 1}},
+    {18, {2, 2, 64, staged, 1}},
     {24, {4, 2, 64, staged, 1}},
-    {37, {4, 4, 64, direct, 1}},
+    {37, {4, 4, 64, staged, 1}},
     {64, {8, 4, 64, direct, 1}},
     {128, {16, 16, 256, direct, 1}},
 };

@@ -11,7 +11,7 @@ inline constexpr measured<batch_plan> ldlt_f32[] = {
     {8, {1, 1, 64, staged}},
     {12, {1, 1, 32, staged}},
     {20, {4, 1, 64, staged}},
-    {24, {4, 2, 64, direct, 0, folded}},
+    {24, {4, 1, 32, direct, 0, folded}},
     {32, {4, 2, 64, direct, 10, folded}},
     {48, {8, 4, 64, direct, 12, folded}},
     {64, {8, 4, 64, direct, 10, folded}},
@@ -33,21 +33,24 @@ inline constexpr measured<batch_plan> ldlt_solve_f32[] = {
     {8, {1, 1, 64, staged, 10}},
     {12, {2, 1, 64, staged}},
     {15, {4, 1, 64, staged}},
-    {16, {4, 1, 64, inputs, 0, relayed}},  // Staged vectors of 64 bytes meet in the same banks.
+    {16, {4, 1, 64, inputs}},  // Staged vectors of 64 bytes meet in the same banks.
     {18, {4, 1, 64, staged, 12}},
-    {24, {8, 1, 64, staged, 12}},
-    {37, {8, 1, 64, direct, 12, folded}},
-    {48, {16, 1, 64, direct, 0, folded}},
-    {64, {16, 1, 64, direct, 24, relayed}},
-    {128, {32, 1, 64, direct, 24, relayed}},
+    {24, {4, 1, 32, direct, 0, folded}},
+    {32, {8, 1, 32, staged}},
+    {48, {8, 1, 32, direct, 0, folded}},
+    {64, {8, 1, 64, direct}},
+    {96, {16, 1, 64, direct}},
+    {128, {32, 1, 64, direct}},
 };
 
 inline constexpr measured<batch_plan> ldlt_solve_f64[] = {
     {8, {1, 1, 32, staged}},
     {18, {4, 1, 32, staged}},
+    {24, {4, 1, 32, direct, 0, folded}},
     {37, {8, 1, 32, direct, 0, folded}},
-    {64, {16, 1, 64, direct, 16, relayed}},
-    {128, {32, 1, 64, direct, 16, relayed}},
+    {48, {8, 1, 64, direct}},
+    {96, {16, 1, 64, direct}},
+    {128, {32, 1, 64, direct}},
 };
 // clang-format on
 

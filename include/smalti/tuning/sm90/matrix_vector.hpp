@@ -67,16 +67,20 @@ inline constexpr measured<batch_plan> two_substitutions_f64[] = {
     {64, {32, 1, 32, staged}},
 };
 
-// For as many right-hand sides as rows, from 38 on.
+// For as many right-hand sides as rows, from 13 on. A wide grid leaves a member few columns, each of which takes a
+// shuffle at every step.
 
 inline constexpr measured<batch_plan> many_sides_f32[] = {
-    {64, {8, 8, 64, staged}},
-    {96, {16, 16, 256, inputs}},
+    {40, {2, 8, 64, staged, 1}},
+    {64, {4, 16, 64, staged, 1}},
+    {96, {8, 16, 128, inputs, 1}},
     {128, {16, 8, 128, direct, 1}},
 };
 
 inline constexpr measured<batch_plan> many_sides_f64[] = {
-    {64, {8, 8, 64, inputs}},
+    {20, {2, 8, 64, staged, 1}},
+    {40, {4, 8, 64, staged, 1}},
+    {64, {4, 16, 64, inputs, 1}},
     {128, {16, 8, 128, direct, 1}},
 };
 // clang-format on
@@ -96,9 +100,10 @@ constexpr batch_plan plan_rows(index_t elements, int scalar_bytes) {
 /// For a substitution. More right-hand sides get more members: up to a warp, until the problem is large both ways.
 constexpr batch_plan plan_substitution(workload work) {
   if (!is_bounded(work)) return {};
-  if (min(work.rows, work.sides) > 37) {
+  if (min(work.rows, work.sides) > 12) {
     const batch_plan plan = measured_for(work, sm90::many_sides_f32, sm90::many_sides_f64);
-    return fits(work, {plan.rows, plan.cols}, most_operand_registers) ? plan : fitted(plan, work);
+    const bool is_measured = !work.is_complex && fits(work, {plan.rows, plan.cols}, most_operand_registers);
+    return is_measured ? plan : fitted(plan, work);
   }
   const batch_plan plan = measured_for(work, sm90::substitution_f32, sm90::substitution_f64);
   if (work.sides <= 1) return fitted(plan, work);
