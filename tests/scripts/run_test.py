@@ -91,6 +91,11 @@ class Run(unittest.TestCase):
                 self.assertEqual("-DSMALTI_BENCH_STATIC_TYPES= " in calls, is_lean)
                 self.assertRegex(calls, rf"cmake --build \S+/{'tune' if is_lean else 'gpu'} ")
 
+    def test_tuning_installs_no_simulator(self) -> None:
+        status, messages, calls = run(READY | GPU | OFFLINE | {"smalti": ""}, "tune", absent="boost")
+        self.assertEqual((status, messages), (0, ""))
+        self.assertNotIn("apt-get", calls)
+
     def test_only_the_blas_benchmark_builds_libsmalti(self) -> None:
         _, _, calls = run(READY | GPU | {"smalti": ""}, "bench", "blas")
         self.assertIn("--target smalti_command smalti_runtime\n", calls)

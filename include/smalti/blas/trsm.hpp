@@ -28,12 +28,12 @@ SMALTI_INLINE auto divisors_of(const Triangle& A, const Sides& B) {
 }
 
 /// B = inverse(A) B for the triangle of A that Form names, given what to divide by on its diagonal.
-template <unsigned Form, class Triangle, class Sides, class Divisors>
+template <unsigned Form, bool IsUrgent = false, class Triangle, class Sides, class Divisors>
 SMALTI_INLINE void substitute(const Triangle& A, Sides& B, const Divisors& divisors) {
   constexpr bool is_lower = (Form & form::lower) != 0;
   using side = span<is_lower ? relation::after : relation::before>;
   constexpr direction order = is_lower ? direction::forward : direction::backward;
-  sweep_sides<order, Sides::static_rows>(A, B, B.rows(), [&](auto k) {
+  sweep_sides<order, Sides::static_rows, IsUrgent>(A, B, B.rows(), [&](auto k) {
     const auto rest = within_band(A, side{k});
     const auto multipliers = B.by_rows(A.column(k, rest));
     eliminate(B, rest, multipliers, B.by_columns(B.row(k, every(), divisors)));

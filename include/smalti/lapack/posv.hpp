@@ -31,7 +31,8 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B, Adju
       });
       if constexpr (!is_lone) roots = divisors_of<divisor>(factor, sides);
       divide_rows(sides, roots);
-      substitute<form::upper>(adjoint_of(factor), sides, roots);
+      constexpr bool is_urgent = !Scope::is_grid;  // A batch gains more from the warps that its registers allow.
+      substitute<form::upper, is_urgent>(adjoint_of(factor), sides, roots);
       write_back(factor, L);
       write_back(sides, B, info == 0);
       return info;

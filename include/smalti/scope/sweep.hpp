@@ -100,13 +100,13 @@ SMALTI_INLINE constexpr bool is_too_long_unrolled() {
 
 /// A sweep that applies the columns of A to the rows of B. While A is in memory, as many steps as the grid has rows
 /// name the same registers, and so can be a loop. Unrolled, their loads and shuffles run ahead, which pays if the steps
-/// are short.
-template <direction Direction, int Count, class Matrix, class Sides, class Body>
+/// are short. If A is in registers that takes half as many again, and so is done only where the call IsUrgent.
+template <direction Direction, int Count, bool IsUrgent = false, class Matrix, class Sides, class Body>
 SMALTI_INLINE void sweep_sides(const Matrix& /*A*/, const Sides& B, int count, Body body) {
   using Team = decltype(B.team());
   if constexpr (Matrix::weight == 0 && is_too_long_unrolled<Count, Team, Sides>()) {
     sweep_groups<Direction, Count, Team::rows, Sides::weight>(body);
-  } else if constexpr (Team::is_grid && Count <= 64 && Sides::weight <= 8) {
+  } else if constexpr (Team::is_grid && (Matrix::weight == 0 || IsUrgent) && Count <= 64 && Sides::weight <= 8) {
     sweep_groups<Direction, Count, 1, Matrix::weight + Sides::weight>(body);
   } else {
     sweep<Direction, Count, Matrix::weight + Sides::weight>(B.team(), count, body);
