@@ -10,25 +10,25 @@ namespace {
 
 SMALTI_EXECUTOR_SUITE(ManySides);
 
-static_assert(sm::detail::built_in_plan(sm::problem_of<float>(sm::operation::trmm, 13, 13, 15), 1).cols == 8);
+static_assert(sm::detail::built_in_plan(sm::problem_of<float>(sm::operation::trmm, 17, 17, 19), 1).cols == 8);
 
 // Columns past the reflectors play no part.
-static_assert(sm::detail::built_in_plan(sm::problem_of<float>(sm::operation::ormqr, 13, 300, 15), 1).cols == 8);
+static_assert(sm::detail::built_in_plan(sm::problem_of<float>(sm::operation::ormqr, 17, 300, 19), 1).cols == 8);
 
 TEST_P(ManySides, Triangles) {
-  check(where(), {from_host<routine::trsm, float, size<13, 15>, as::upper>(),
-                  from_host<routine::trmm, complex_float, size<13, 15>, as::lower, as::row_major>(),
+  check(where(), {from_host<routine::trsm, float, size<17, 19>, as::upper>(),
+                  from_host<routine::trmm, complex_float, size<17, 19>, as::lower, as::row_major>(),
                   from_host<routine::trmm, double, size<41, 19>, as::upper | as::unit>()});
 }
 
 TEST_P(ManySides, Solves) {
-  check(where(), {from_host<routine::potrs, double, size<21, 14>>(), from_host<routine::getrs, float, size<13, 17>>(),
-                  from_host<routine::getrs, double, size<42, 13>, as::transposed, as::transposed>(),
-                  from_host<routine::unpivoted_ldlt_solve, float, size<41, 14>>()});
+  check(where(), {from_host<routine::potrs, double, size<21, 18>>(), from_host<routine::getrs, float, size<17, 21>>(),
+                  from_host<routine::getrs, double, size<42, 17>, as::transposed, as::transposed>(),
+                  from_host<routine::unpivoted_ldlt_solve, float, size<41, 18>>()});
 }
 
 TEST_P(ManySides, Reflections) {
-  check(where(), {from_host<routine::ormqr, float, size<17, 13, 5>>(),
+  check(where(), {from_host<routine::ormqr, float, size<19, 17, 5>>(),
                   from_host<routine::adjoint_ormqr, double, size<43, 18, 14>>()});
 }
 

@@ -8,26 +8,33 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 NVCC = os.environ.get("SMALTI_NVCC", "")
 
-SOURCE = """
+PREAMBLE = """
+#include <smalti/lapack/cholesky_update.hpp>
 #include <smalti/lapack/gesv.hpp>
 #include <smalti/lapack/posv.hpp>
 namespace sm = smalti;
-extern "C" __global__ void lu(sm::complex<float>* A, int* pivots, sm::complex<float>* b) {
-  sm::gesv(sm::detail::grid<8, 1>(~0U, threadIdx.x, true), sm::matrix<16, 16>(A), pivots, sm::vector<16>(b));
-}
-extern "C" __global__ void cholesky(sm::complex<double>* A, sm::complex<double>* b) {
-  sm::posv(sm::lanes<8>{}, sm::matrix<16, 16>(A), sm::vector<16>(b));
-}
 """
+
+
+def ptx_of(scalar: str, call: str) -> str:
+    source = f"{PREAMBLE}__global__ void kernel({scalar}* A, {scalar}* b, int* pivots) {{ {call}; }}"
+    command = [NVCC, "-std=c++17", "-arch=sm_90", f"-I{ROOT}/include", "--ptx", "-x", "cu", "-", "-o", "-"]
+    return subprocess.run(command, input=source, capture_output=True, text=True, check=True).stdout
 
 
 @unittest.skipUnless(NVCC, "It needs nvcc.")
 class Unrolling(unittest.TestCase):
-    def test_each_step_of_a_complex_factorisation_has_code_of_its_own(self):
-        command = [NVCC, "-std=c++17", "-arch=sm_90", f"-I{ROOT}/include", "--ptx", "-x", "cu", "-", "-o", "-"]
-        ptx = subprocess.run(command, input=SOURCE, capture_output=True, text=True, check=True).stdout
-        fences = [kernel.count("%dynamic_smem_size") for kernel in ptx.split(".entry")[1:]]
-        self.assertEqual(fences, [16, 16])
+    def test_each_step_of_a_complex_factorisation_has_its_own_fence(self) -> None:
+        team = "sm::detail::grid<8, 1>(~0U, threadIdx.x, true)"
+        lu = f"sm::gesv({team}, sm::matrix<16, 16>(A), pivots, sm::vector<16>(b))"
+        cholesky = "sm::posv(sm::lanes<8>{}, sm::matrix<16, 16>(A), sm::vector<16>(b))"
+        self.assertEqual(ptx_of("sm::complex<float>", lu).count("%dynamic_smem_size"), 16)
+        self.assertEqual(ptx_of("sm::complex<double>", cholesky).count("%dynamic_smem_size"), 16)
+
+    def test_every_four_steps_of_a_large_update_have_their_own_root(self) -> None:
+        team = "sm::detail::grid<8, 4>(~0U, threadIdx.x, true)"
+        update = f"sm::cholesky_update({team}, sm::matrix<96, 96>(A), sm::vector<96>(b))"
+        self.assertEqual(ptx_of("float", update).count("rsqrt.approx"), 96 // 4)
 
 
 if __name__ == "__main__":

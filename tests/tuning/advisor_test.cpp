@@ -170,6 +170,11 @@ TEST(Advisor, WidensATeamWhoseKernelWouldCompileSlowly) {
   EXPECT_EQ(lanes(sm::problem_of<float>(operation::gesv, 64, 64, 64)), 128);
 }
 
+TEST(Advisor, StagesTheFiveOperandsOfASmallPolar) {
+  for (int n = 2; n <= 8; ++n)
+    EXPECT_GT(sm::advise(sm::problem_of<float>(sm::operation::polar, n)).shared_bytes, 0) << n;
+}
+
 TEST(Advisor, SaysWhatTheRestLaunch) {
   using T = float;
   CHECK(geqp3, 9, 5, 0, M(9, 5), x.integers, V(5), x.integers);

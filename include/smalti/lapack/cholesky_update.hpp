@@ -33,13 +33,17 @@ SMALTI_INLINE void rotate_column(Matrix& L, Vector& x, step k, T head, real_of<T
   }
 }
 
+/// Until its sweep is unrolled, a step with a rotate_column is several times as long as a plain update.
+template <class Matrix, class Vector>
+inline constexpr int rotation_weight = 3 * (Matrix::weight + Vector::weight);
+
 /// Rotates x into the columns of L, one element at a time.
 template <class Matrix, class Vector>
 SMALTI_INLINE int update_factor(Matrix& L, Vector& x) {
   using T = typename Matrix::scalar;
   using real = real_of<T>;
   first_failure failure;
-  sweep<direction::forward, Matrix::static_rows, Matrix::weight + Vector::weight>(L.team(), L.rows(), [&](auto k) {
+  sweep<direction::forward, Matrix::static_rows, rotation_weight<Matrix, Vector>>(L.team(), L.rows(), [&](auto k) {
     const real diagonal = real_part(L.column(k, at(k)).at(k));
     const T head = x.column(only_column(), at(k)).at(k);
     // A square-root filter counts on factors whose squares are out of range.
@@ -71,7 +75,7 @@ SMALTI_INLINE int downdate_factor(Matrix& L, Vector& x) {
   if (failure.info() != 0 && !decltype(L.team())::is_grid) return failure.info();  // Grids in a warp stay in step.
 
   real root = arch::sqrt(square);
-  sweep<direction::backward, steps, Matrix::weight + Vector::weight>(L.team(), L.rows(), [&](auto k) {
+  sweep<direction::backward, steps, rotation_weight<Matrix, Vector>>(L.team(), L.rows(), [&](auto k) {
     const T p = x.column(only_column(), at(k)).at(k);
     square += squared_magnitude(p);
     const real inverse_root = arch::close_reciprocal_root(square);

@@ -19,7 +19,9 @@ constexpr batch_plan plan_least_norm(workload work) {
 
 /// H is larger than a wide A.
 constexpr batch_plan plan_polar(workload work) {
-  return with_phase(plan_svd(work), {method::cholesky, work.cols, work.cols, 0, work.scalar_bytes}, method::cholesky);
+  batch_plan plan = plan_svd(work);
+  if (plan.rows * plan.cols == 1) plan.threads = arch::warp_size;  // More items would be too many to stage.
+  return with_phase(plan, {method::cholesky, work.cols, work.cols, 0, work.scalar_bytes}, method::cholesky);
 }
 
 }  // namespace smalti::detail

@@ -67,7 +67,7 @@ inline constexpr measured<batch_plan> two_substitutions_f64[] = {
     {64, {32, 1, 32, staged}},
 };
 
-// For as many right-hand sides as rows, from 13 on. A wide grid leaves a member few columns, each of which takes a
+// For as many right-hand sides as rows, from 17 on. A wide grid leaves a member few columns, each of which takes a
 // shuffle at every step.
 
 inline constexpr measured<batch_plan> many_sides_f32[] = {
@@ -100,7 +100,7 @@ constexpr batch_plan plan_rows(index_t elements, int scalar_bytes) {
 /// For a substitution. More right-hand sides get more members: up to a warp, until the problem is large both ways.
 constexpr batch_plan plan_substitution(workload work) {
   if (!is_bounded(work)) return {};
-  if (min(work.rows, work.sides) > 12) {
+  if (min(work.rows, work.sides) > 16) {
     const batch_plan plan = measured_for(work, sm90::many_sides_f32, sm90::many_sides_f64);
     const bool is_measured = !work.is_complex && fits(work, {plan.rows, plan.cols}, most_operand_registers);
     return is_measured ? plan : fitted(plan, work);
