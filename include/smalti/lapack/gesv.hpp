@@ -24,7 +24,7 @@ SMALTI_INLINE int factor_and_solve_lu(Scope scope, Matrix A, Pivots pivots, Side
       // The forward substitution rides on the factorisation, whose columns every member has at hand.
       auto factors = hold_for<Pivots>(team, A);
       auto sides = hold_for<Pivots>(team, B);
-      constexpr bool is_in_order = !is_pivoted<Pivots> || moves_rows<decltype(team)>;
+      constexpr bool is_in_order = !is_pivoted<Pivots> || is_lone<decltype(team)>;
       const auto follow = [&](auto k, [[maybe_unused]] int chosen, const auto& column, auto /*pivot*/) {
         if constexpr (is_pivoted<Pivots> && is_in_order) exchange_rows(sides, k, chosen);
         sides.follow_exchanges(factors);

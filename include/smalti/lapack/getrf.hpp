@@ -27,11 +27,11 @@ SMALTI_INLINE int factor_lu(Matrix& A, Pivots pivots, Follower follow = {}) {
         k.holder = chosen.holder;
       }
     };
-    // A column that was taken follows the exchange, unless the rows really move.
-    if constexpr (moves_rows<decltype(A.team())>) choose(A.by_rows(A.column(k, from(k))));
+    // A column that was taken follows the exchange, except in a lone member, whose rows really move.
+    if constexpr (is_lone<decltype(A.team())>) choose(A.by_rows(A.column(k, from(k))));
     auto column = A.column(k, from(k));
     const auto candidates = A.by_rows(column);
-    if constexpr (!moves_rows<decltype(A.team())>) choose(candidates);
+    if constexpr (!is_lone<decltype(A.team())>) choose(candidates);
 
     const T pivot = column.at(k);
     const auto down = mapped(candidates, pivot_divisor<T>(pivot));

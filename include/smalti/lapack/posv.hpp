@@ -17,11 +17,10 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B, Adju
       auto sides = hold(team, B);
       // A lone member keeps its divisors. For others, that would take registers all through the factorisation.
       using divisor = root_divisor<typename Matrix::scalar>;
-      constexpr bool is_lone = decltype(team)::static_size == 1;
       decltype(divisors_of<divisor>(factor, sides)) roots;
       constexpr int weight = decltype(sides)::weight;
       const int info = factor_cholesky<weight>(factor, adjust, [&](auto k, const auto& column, auto divide) {
-        if constexpr (is_lone) roots.values[k.index] = divide;
+        if constexpr (is_lone<decltype(team)>) roots.values[k.index] = divide;
         const auto x = mapped(sides.by_columns(sides.row(k, every())), divide);  // It too travels unscaled.
         if constexpr (is_transposed_tile<Matrix> == is_transposed_tile<Sides>) {
           eliminate(sides, after(k), column, x);
@@ -29,7 +28,7 @@ SMALTI_INLINE int factor_and_solve_cholesky(Scope scope, Matrix L, Sides B, Adju
           eliminate(sides, after(k), sides.by_rows(factor.column(k, after(k))), x);
         }
       });
-      if constexpr (!is_lone) roots = divisors_of<divisor>(factor, sides);
+      if constexpr (!is_lone<decltype(team)>) roots = divisors_of<divisor>(factor, sides);
       divide_rows(sides, roots);
       constexpr bool is_urgent = !Scope::is_grid;  // A batch gains more from the warps that its registers allow.
       substitute<form::upper, is_urgent>(adjoint_of(factor), sides, roots);

@@ -13,9 +13,6 @@ namespace smalti::detail {
 /// Past this size, trying each index makes too much code.
 inline constexpr int largest_for_lone_thread = 12;
 
-template <class Team>
-inline constexpr bool is_lone = (Team::static_size == 1) && Team::is_grid;
-
 /// The crew of a grid, for N x N. Each of its warps takes a whole line, so that only barriers pass between them.
 template <class Grid, int N>
 class grid_crew {

@@ -5,15 +5,11 @@
 
 namespace smalti::detail {
 
-/// Whether a team exchanges rows by moving them between registers. That is quicker than labels for a lone member, whose
-/// finished rows then drop out of the later steps.
-template <class Team>
-inline constexpr bool moves_rows = Team::is_grid&& Team::static_size == 1;
-
-/// The operand, held so that exchange_rows can take it.
+/// The operand, held so that exchange_rows can take it. A lone member moves rows between its registers. That is quicker
+/// than labels, since its finished rows then drop out of the later steps.
 template <class Team, class Operand>
 SMALTI_INLINE auto hold_for_exchanges(Team team, Operand A) {
-  if constexpr (moves_rows<Team>) {
+  if constexpr (is_lone<Team>) {
     return hold(team, A);
   } else {
     return hold<relabelled_axis>(team, A);
@@ -24,7 +20,7 @@ SMALTI_INLINE auto hold_for_exchanges(Team team, Operand A) {
 template <class Matrix>
 SMALTI_INLINE void exchange_columns(Matrix& A, step k, int p) {
   using T = typename Matrix::scalar;
-  if constexpr (decltype(A.team())::is_grid) {
+  if constexpr (is_in_registers<Matrix>) {
     const step other{p, k.low, A.cols() - 1};
     const auto in_k = A.by_rows(A.column(k, every()));
     const auto in_other = A.by_rows(A.column(other, every()));
@@ -35,10 +31,10 @@ SMALTI_INLINE void exchange_columns(Matrix& A, step k, int p) {
   }
 }
 
-/// Likewise for rows. Unless the team moves_rows, lines of columns and what was dealt from them follow the exchange.
+/// Likewise for rows. Unless the team is_lone, lines of columns and what was dealt from them follow the exchange.
 template <class Matrix>
 SMALTI_INLINE void exchange_rows(Matrix& A, step k, int p) {
-  if constexpr (moves_rows<decltype(A.team())>) {
+  if constexpr (is_lone<decltype(A.team())>) {
     mirror<Matrix&, true, false> turned{A};
     exchange_columns(turned, k, p);
   } else {

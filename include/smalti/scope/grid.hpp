@@ -134,6 +134,10 @@ class grid : public scope_base {
   void* relay_;
 };
 
+/// Whether a team is one thread that holds its operands in registers.
+template <class Team>
+inline constexpr bool is_lone = (Team::static_size == 1) && Team::is_grid;
+
 template <class Grid, class Scope>
 SMALTI_INLINE constexpr bool has_shape_of() {
   if constexpr (Scope::is_grid) {

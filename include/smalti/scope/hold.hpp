@@ -7,6 +7,9 @@
 
 namespace smalti::detail {
 
+template <class Matrix>
+inline constexpr bool is_in_registers = decltype(declared<Matrix>().team())::is_grid;
+
 /// The operand, to be changed: a copy in the registers of a grid, or the view itself for any other team.
 /// A matrix whose rows will be exchanged takes a relabelled_axis. Memory is read only if its contents `matter`.
 template <template <int, int> class RowAxis = cyclic_axis, class Team, class Operand>

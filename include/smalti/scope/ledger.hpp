@@ -1,6 +1,6 @@
 // A vector that gets one element at each step of a sweep, such as the pivots.
 //
-// A store by one member needs a branch, across which the compiler does not overlap two steps. So the members of a grid
+// A store by one member takes a branch, and in global memory a new address, at every step. So the members of a grid
 // take turns to keep the elements, and store them together at the end.
 #pragma once
 

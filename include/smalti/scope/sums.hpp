@@ -6,9 +6,6 @@
 
 namespace smalti::detail {
 
-template <class Matrix>
-inline constexpr bool is_in_registers = decltype(declared<Matrix>().team())::is_grid;
-
 /// value(i) within a span and zero outside it, computed when it is asked for.
 template <class Span, class Value>
 struct lazy_span {

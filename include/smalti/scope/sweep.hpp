@@ -1,8 +1,8 @@
 // The loop over the steps of an algorithm.
 #pragma once
 
-#include <smalti/arch/position.hpp>
 #include <smalti/arch/schedule.hpp>
+#include <smalti/scope/grid.hpp>
 #include <smalti/scope/span.hpp>
 
 namespace smalti::detail {
@@ -75,7 +75,7 @@ SMALTI_INLINE void sweep(Team /*team*/, [[maybe_unused]] int count, Body body) {
 /// column, and their shuffles then wait for each other in turn. So here no two steps share a stretch.
 template <int Count, int Weight, class Team, class Body>
 SMALTI_INLINE void factor_sweep(Team team, int count, Body body) {
-  if constexpr (!Team::is_grid || Team::static_size == 1) {
+  if constexpr (!Team::is_grid || is_lone<Team>) {
     sweep<direction::forward, Count, Weight>(team, count, body);
   } else {
     constexpr bool has_loops = Count > longest_unrolled_sweep || Team::static_size >= arch::warp_size;
