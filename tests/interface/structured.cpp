@@ -12,7 +12,7 @@ constexpr sm::simulator host{};
 static_assert(sm::congruence_workspace(3, 2) >= 0 && sm::bilinear_workspace(3, 2, 4) >= 0);
 static_assert(sm::riccati_gain_workspace(3, 2) >= 0 && sm::riccati_sweep_workspace(3, 2) >= 0);
 static_assert(sm::kalman_predict_workspace(3) >= 0 && sm::kalman_update_workspace(3, 2) >= 0);
-static_assert(sm::gauss_newton_step_workspace(3, 2) >= 0 && sm::box_qp_workspace(3) >= 0);
+static_assert(sm::gauss_newton_step_workspace(12, 6) == 54 && sm::box_qp_workspace(3) >= 0);
 static_assert(sm::pcg_workspace(2, 3) >= 0 && sm::cyclic_reduction_workspace(2, 3) >= 0);
 
 constexpr sm::stopping usual{}, stop{1e-3, 1e-9, 50};
@@ -119,7 +119,7 @@ void conjugate_gradients(const float* in, float* out, int* info, sm::convergence
   const auto work = sm::vector(out, sm::pcg_workspace(2, 4));
   expect<int>(sm::gemv(s, 2, A, b, 3, x), sm::block_jacobi(s, A, J), sm::stair(s, A, M));
   expect<sm::convergence>(sm::pcg(s, A, M, b, x, work, stop), sm::pcg(s, A, J, b, x, work, stop));
-  expect<sm::convergence>(sm::pcg(s, A, sm::no_preconditioner, b, x, work, stop));
+  expect<sm::convergence>(sm::pcg(s, A, sm::no_preconditioner, b, x, work, stop), sm::pcg(s, A, M, b, x, work));
   expect<int>(results->info, results->iterations);
   expect<double>(results->residual);
 
@@ -127,6 +127,8 @@ void conjugate_gradients(const float* in, float* out, int* info, sm::convergence
   expect<sm::status>(sm::block_jacobi(host, many(A), many(J), info), sm::stair(host, many(A), many(M), info));
   expect<sm::status>(sm::pcg(host, many(A), many(M), b, many(x), results, stop));
   expect<sm::status>(sm::pcg(host, many(A), many(M), b, many(x), many(work), results, stop));
+  expect<sm::status>(sm::pcg(host, many(A), many(M), b, many(x), results));
+  expect<sm::status>(sm::pcg(host, many(A), many(M), b, many(x), many(work), results));
 }
 
 void block_cholesky(const float* in, float* out, int* info) {

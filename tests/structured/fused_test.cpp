@@ -59,7 +59,7 @@ struct gauss_newton : can_fail {
 
 struct gauss_newton_with_work : gauss_newton {
   static constexpr signature operands(extents e) {
-    const int length = static_cast<int>(sm::gauss_newton_step_workspace(e.m, e.k));
+    const int length = static_cast<int>(sm::gauss_newton_step_workspace(e.k, e.m));
     return {{e.m, e.k}, {e.m, 1}, {e.k, 1, as::output}, {length, 1, as::output}};
   }
   SMALTI_TEST_CALL(J, r, step, work) { return sm::gauss_newton_step(s, J, r, alpha * alpha, step, work); }

@@ -116,9 +116,9 @@ status gauss_newton_step(Executor executor, Jacobian J, Residual r, detail::scal
     check.output("step", steps, n, 1);
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return run_fused<gauss_newton_step_workspace(rows_for<Jacobian>, cols_for<Jacobian>)>(
+    return run_fused<gauss_newton_step_workspace(cols_for<Jacobian>, rows_for<Jacobian>)>(
         executor, job(gauss_newton_call<decltype(damping)>{damping}, info, check.count()),
-        gauss_newton_step_workspace(m, n), reads(jacobians), reads(residuals), updates(steps));
+        gauss_newton_step_workspace(n, m), reads(jacobians), reads(residuals), updates(steps));
   }
 }
 

@@ -7,8 +7,8 @@
 
 namespace smalti {
 
-/// The elements of workspace for m residuals and n unknowns.
-SMALTI_INLINE constexpr index_t gauss_newton_step_workspace(int m, int n) {
+/// The elements of workspace for n unknowns and m residuals.
+SMALTI_INLINE constexpr index_t gauss_newton_step_workspace(int n, int m) {
   const index_t shorter = detail::min(m, n);
   return shorter * (shorter + 1) + n;
 }
@@ -62,10 +62,10 @@ SMALTI_INLINE int gauss_newton_step(Scope scope, Jacobian&& J, Residual&& r, det
     const int m = J.rows();
     const int n = J.cols();
     if (const int info = first_misfit(has_extents(J), has_shape(r, m, 1), true, has_shape(step, n, 1),
-                                      has_room(work, gauss_newton_step_workspace(m, n)))) {
+                                      has_room(work, gauss_newton_step_workspace(n, m)))) {
       return info;
     }
-    constexpr index_t elements = gauss_newton_step_workspace(rows_for<Jacobian>, cols_for<Jacobian>);
+    constexpr index_t elements = gauss_newton_step_workspace(cols_for<Jacobian>, rows_for<Jacobian>);
     return fuse<elements, Jacobian, Residual, Step>(scope, work, [&](auto s, auto room) SMALTI_INLINE_LAMBDA {
       constexpr bool is_static = are_static<Jacobian>;
       constexpr bool is_wide = rows_for<Jacobian> < cols_for<Jacobian>;
