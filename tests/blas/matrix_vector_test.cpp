@@ -22,6 +22,8 @@ std::vector<subject> run_time_products() {
           in_kernel<op::hemv, c64, any_block, packed | upper | by_rows>(),  // hpmv
           in_kernel<op::trmv, float, any_block, lower>(),                   // trmv
           in_kernel<op::trmv, c32, sm::warp, lower | unit | adjoint>(),
+          in_kernel<op::symv, float, sm::tuned, dense>(),
+          in_kernel<op::trmv, float, sm::tuned, upper>(),
           in_kernel<op::trmv, c64, sm::lanes<4>, band | upper | unit>(),  // tbmv
           in_kernel<op::trmv, double, any_block, band | upper | transposed>(),
           in_kernel<op::trmv, c32, sm::thread, packed | upper | adjoint>()};  // tpmv
@@ -30,6 +32,7 @@ std::vector<subject> run_time_products() {
 std::vector<subject> run_time_updates() {
   return {in_kernel<op::ger, float, any_block, dense>(),               // ger
           in_kernel<op::gerc, c64, sm::warp, adjoint>(),               // gerc
+          in_kernel<op::ger, double, sm::tuned, by_rows>(),            // ger
           in_kernel<op::ger, c32, sm::lanes<8>, band>(),               // geru
           in_kernel<op::syr, c32, sm::thread, upper>(),                // syr
           in_kernel<op::her, c32, any_block, dense>(),                 // her

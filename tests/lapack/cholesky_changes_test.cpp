@@ -107,7 +107,7 @@ struct downdate : update {
 SMALTI_EXECUTOR_SUITE(CholeskyUpdate);
 
 std::vector<subject> updates() {
-  return {in_kernel<update, float, sm::thread, size<3>>(),
+  return {in_kernel<update, float, sm::thread, size<3>>(), in_kernel<update, double, sm::tuned, any_size>(),
           in_kernel<update, complex_float, sm::block<>, any_size, as::upper | as::padded, as::padded>()};
 }
 

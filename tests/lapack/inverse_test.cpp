@@ -168,7 +168,8 @@ TEST_P(Potri, StaticSizes) {
 
 TEST_P(Potri, RunTimeSizes) {
   const std::vector<subject> all{in_kernel<potri, complex_double, sm::lanes<16>, any_size, as::upper | as::padded>(),
-                                 in_kernel<potri, float, sm::block<>, any_size>()};
+                                 in_kernel<potri, float, sm::block<>, any_size>(),
+                                 in_kernel<potri, float, sm::tuned, any_size>()};
   check(where(), all, {{0}, {1}, {11}});
   check_block_shapes(where(), all, {7});
   check_mismatches(where(), all);

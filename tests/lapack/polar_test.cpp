@@ -41,7 +41,8 @@ SMALTI_EXECUTOR_SUITE(Polar);
 
 TEST_P(ProjectPsd, RunTimeSizes) {
   const std::vector<subject> all{in_kernel<project_psd, float, sm::lanes<2>, any_size, as::upper | as::padded>(),
-                                 in_kernel<project_psd, double, sm::block<>, any_size, as::row_major>()};
+                                 in_kernel<project_psd, double, sm::block<>, any_size, as::row_major>(),
+                                 in_kernel<project_psd, float, sm::tuned, any_size>()};
   check(where(), {all[0]}, {{0}, {1}, {2}, {7}});
   check_block_shapes(where(), all, {3});
   check_mismatches(where(), all);
@@ -86,7 +87,7 @@ TEST_P(Polar, RunTimeSizes) {
   for (const extents shape : {extents{0, 1, 3}, {3, 1, 0}, {1, 1, 1}, {7, 1, 4}, {3, 1, 6}})
     verify(where(), tested, shape, how);
   verify(where(), tested, {5, 1, 5}, {}, 3);
-  check_block_shapes(where(), {tested}, {4, 1, 3});
+  check_block_shapes(where(), {tested, in_kernel<polar, double, sm::tuned, any_size>()}, {4, 1, 3});
   check_mismatches(where(), {tested});
 
   const dense huge = filled(2, 2, 0x1.8p127);

@@ -60,6 +60,8 @@ TEST_P(Tuned, WhatIsNotMeasuredHasTheBitsOfTheBlock) {
 
 TEST_P(Tuned, RoutinesThatTheTableLacks) {
   const std::vector<subject> all{in_kernel<routine::trsm, float, sm::tuned, size<4, 2>, as::upper>(),
+                                 in_kernel<routine::trmm, double, sm::tuned, any_size, as::lower>(),
+                                 in_kernel<routine::symm, float, sm::tuned, any_size>(),
                                  in_kernel<routine::potrs, double, sm::tuned, any_size>(),
                                  in_kernel<routine::getrf, float, unsynced<sm::tuned>, any_size>(),
                                  in_kernel<routine::getrs, double, sm::tuned, any_size>(),
