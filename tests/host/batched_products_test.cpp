@@ -58,6 +58,12 @@ TEST_P(BatchedProducts, InterleavedOperandsInPanels) {
   verify(where(), from_host<syr2k, complex_float, update<33, 70>, as::interleaved>(), {}, {}, 3);
 }
 
+// The first has no edge, and the second is stored by rows.
+TEST_P(BatchedProducts, ASymmetricFactorInPanels) {
+  check_full_batch(where(), from_host<symm, float, size<96, 3>>(), 2);
+  check_full_batch(where(), from_host<symm, double, size<41, 35>, as::upper | as::row_major>(), 100);
+}
+
 TEST_P(BatchedProducts, RunTimeSizes) {
   const std::vector<subject> all{from_host<syrk, double, any_size, flip, as::padded>(),
                                  from_host<her2k, complex_float, any_size, as::packed, flip, as::upper>(),

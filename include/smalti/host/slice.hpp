@@ -76,26 +76,59 @@ class slice {
 template <class Triangle, bool Hermitian, int Rows, int Cols, int Threads>
 class slice<symmetric_view<Triangle, Hermitian>, Rows, Cols, Threads> {
   using T = typename Triangle::scalar;
+  using whole = symmetric_view<Triangle, Hermitian>;
+  static constexpr int leading = slice_leading(Rows);
+  static constexpr bool has_edge =
+      !whole::is_static || whole::static_rows % Rows != 0 || whole::static_cols % Cols != 0;
 
  public:
-  static constexpr int elements = (Rows + 4) * Cols;
+  static constexpr int elements = leading * Cols;
 
-  SMALTI_INLINE explicit slice(T* memory) : mine_(memory, Rows, Cols, 1, Rows + 4) {}
+  SMALTI_INLINE explicit slice(T* memory) : mine_(memory, Rows, Cols, 1, leading) {}
 
   SMALTI_INLINE auto view() const { return mine_; }
 
-  SMALTI_INLINE void fetch(symmetric_view<Triangle, Hermitian> A, int first_row, int first_col) const {
-    SMALTI_DETAIL_UNROLL_BY(4)
-    for (auto number = static_cast<unsigned>(thread_index().x); number < Rows * Cols; number += Threads) {
-      const int i = static_cast<int>(number % Rows);
-      const int j = static_cast<int>(number / Rows);
-      const bool exists = i < A.rows() - first_row && j < A.cols() - first_col;
-      mine_.store(i, j, exists ? A.load(first_row + i, first_col + j) : T(0));
-    }
+  SMALTI_INLINE void fetch(whole A, int i, int j) const {
+    if (!misses_triangle(Triangle::form, i, j, Rows, Cols)) fetch_side<false>(A, i, j);
+    if (!misses_triangle(Triangle::form, j, i, Cols, Rows)) fetch_side<true>(A, i, j);
   }
 
  private:
-  matrix_view<T, Rows, Cols, 1, Rows + 4> mine_;
+  /// Copies the elements on one side of the diagonal. Neighbouring threads take those that are neighbours in memory.
+  template <bool Mirrored>
+  SMALTI_INLINE void fetch_side(whole A, int first_row, int first_col) const {
+    constexpr bool runs_down = is_same<decltype(column_major(A.stored)), Triangle> != Mirrored;
+    constexpr int length = runs_down ? Rows : Cols;
+    constexpr int lines = runs_down ? Cols : Rows;
+    constexpr int width = min(length & -length, int{arch::warp_size});
+    constexpr int height = Threads / width;
+    static_assert(Threads % width == 0);
+    const auto rank = static_cast<unsigned>(thread_index().x) % Threads;
+    const int my_row = static_cast<int>(runs_down ? rank % width : rank / width);
+    const int my_col = static_cast<int>(runs_down ? rank / width : rank % width);
+    const whole from = A.moved(first_row + my_row, first_col + my_col);
+    const auto [row, col] = from.origin;
+    const Triangle stored = Mirrored ? A.stored.moved(col, row) : A.stored.moved(row, col);
+    const auto to = mine_.moved(my_row, my_col);
+    SMALTI_DETAIL_UNROLL_BY(32)
+    for (int round = 0; round < length / width * ceil_div(lines, height); ++round) {
+      const int along = round % (length / width) * width;
+      const int line = round / (length / width) * height;
+      const int i = runs_down ? along : line;
+      const int j = runs_down ? line : along;
+      if (lines % height != 0 && static_cast<int>(rank / width) + line >= lines) continue;
+      if (form::stores(Triangle::form, row - col, j - i) == Mirrored) continue;
+      if (has_edge && (i >= A.rows() - row || j >= A.cols() - col)) {
+        to.store(i, j, T(0));
+      } else if constexpr (is_complex<T>) {  // It may need conjugating on its way.
+        to.store(i, j, from.load(i, j));
+      } else {
+        arch::copy_async<1>(to.address(i, j), Mirrored ? stored.address(j, i) : stored.address(i, j));
+      }
+    }
+  }
+
+  matrix_view<T, Rows, Cols, 1, leading> mine_;
 };
 
 }  // namespace smalti::detail
