@@ -27,6 +27,13 @@ TEST_P(ManySides, Solves) {
                   from_host<routine::unpivoted_ldlt_solve, float, size<41, 18>>()});
 }
 
+// No column is a whole number of sectors.
+TEST_P(ManySides, ALargeMatrixIsReadAhead) {
+  verify(where(), from_host<routine::trsm, float, size<67, 17>, as::lower | as::unit>(), {}, {}, 2);
+  verify(where(), from_host<routine::trmm, double, size<65, 17>, as::lower | as::row_major>(), {}, {}, 2);
+  verify(where(), from_host<routine::ormqr, float, size<67, 17, 18>>(), {}, {}, 2);
+}
+
 TEST_P(ManySides, Reflections) {
   check(where(), {from_host<routine::ormqr, float, size<19, 17, 5>>(),
                   from_host<routine::adjoint_ormqr, double, size<43, 18, 14>>()});

@@ -21,7 +21,12 @@ SMALTI_INLINE void spread_rows(const Triangle& A, Sides& B) {
     B.update(cells(rest{k}, every()), [&](place i, place j, T b) { return add_term(b, a[i], x[j]); });
     if constexpr ((Form & form::unit_diagonal) == 0) {
       const T diagonal = A.column(k, at(k)).at(k);
-      B.overwrite(cells(at(k), every()), [&](place /*i*/, place /*j*/, T b) { return diagonal * b; });
+      if constexpr (is_complex<T>) {  // Times one, an infinite part would make the other NaN.
+        B.overwrite(cells(at(k), every()), [&](place /*i*/, place /*j*/, T b) { return diagonal * b; });
+      } else {
+        B.overwrite(cells(unchecked<span<relation::at>>{at(k)}, every()),
+                    [&](place i, place /*j*/, T b) { return (i.index == k.index ? diagonal : T(1)) * b; });
+      }
     }
   });
 }
@@ -36,7 +41,7 @@ SMALTI_INLINE int trmm(Scope scope, detail::scalar_for<Sides> alpha, Matrix&& A,
   {
     using triangle = SMALTI_DETAIL_VIEW(A);
     if (const int info = detail::system_misfit(A.view(), 2, B.view(), 3)) return info;
-    return detail::solve_for<triangle>(scope, alpha, B.view(), true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
+    return detail::solve_for(scope, alpha, A.view(), B.view(), true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
       detail::spread_rows<triangle::form>(detail::consult(team, A.view()), held);
     });
   }

@@ -4,6 +4,7 @@
 #include <smalti/blas/divisor.hpp>
 #include <smalti/blas/require_storage.hpp>
 #include <smalti/scope/compact_matrix.hpp>
+#include <smalti/scope/read_ahead.hpp>
 
 namespace smalti {
 namespace detail {
@@ -70,10 +71,10 @@ SMALTI_INLINE auto regrouped_for(Team team) {
   }
 }
 
-/// Runs solve(team, held B) on alpha B, where the right-hand sides are best held, with the matrix left where it is.
+/// Runs solve(team, held B) on alpha B, where the right-hand sides are best held, with A left where it is.
 /// With an alpha of zero, B is not read and is its own solution. B is written only if `wanted`.
-template <class Matrix, class Scope, class Sides, class Solve, class T = typename Sides::scalar>
-SMALTI_INLINE int solve_for(Scope scope, typename Sides::scalar alpha, Sides B, bool wanted, Solve solve) {
+template <class Scope, class Matrix, class Sides, class Solve, class T = typename Sides::scalar>
+SMALTI_INLINE int solve_for(Scope scope, typename Sides::scalar alpha, Matrix A, Sides B, bool wanted, Solve solve) {
   constexpr workload work{method::substitution, Sides::static_rows, Sides::static_rows, static_sides<Sides>, sizeof(T)};
   constexpr placement where = placement_of<Scope, Matrix, Sides>(work);
   return run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
@@ -83,6 +84,7 @@ SMALTI_INLINE int solve_for(Scope scope, typename Sides::scalar alpha, Sides B, 
       return write_back(zeros, B, wanted);
     }
     auto held = hold(team, B);
+    read_ahead<Sides>(team, A);
     scale(held, alpha);
     if (wanted || decltype(team)::is_grid) solve(team, held);  // Grids that share a warp stay in step.
     write_back(held, B, wanted);
@@ -91,7 +93,7 @@ SMALTI_INLINE int solve_for(Scope scope, typename Sides::scalar alpha, Sides B, 
 
 template <class Scope, class Matrix, class Sides, class T = typename Sides::scalar>
 SMALTI_INLINE int solve_triangle(Scope scope, T alpha, Matrix A, Sides B) {
-  return solve_for<Matrix>(scope, alpha, B, true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
+  return solve_for(scope, alpha, A, B, true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
     substitute<Matrix::form>(consult(team, A), held);
   });
 }

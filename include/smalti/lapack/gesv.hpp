@@ -9,9 +9,8 @@ namespace detail {
 /// Solves with the U in A, if `wanted`. It leaves out the last barrier.
 template <class Grid, class Matrix, class Sides>
 SMALTI_INLINE void solve_upper(Grid grid, Matrix A, Sides B, bool wanted) {
-  solve_for<Matrix>(no_trailing_sync(grid), 1, B, wanted, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
-    substitute<form::upper>(consult(team, A), held);
-  });
+  solve_for(no_trailing_sync(grid), 1, upper(A), B, wanted,
+            [&](auto team, auto& held) SMALTI_INLINE_LAMBDA { substitute<form::upper>(consult(team, A), held); });
 }
 
 template <class Scope, class Matrix, class Pivots, class Sides>

@@ -9,7 +9,7 @@ namespace detail {
 /// Unless `wanted`, B stays as it is.
 template <bool Transposed, class Scope, class Matrix, class Pivots, class Sides>
 SMALTI_INLINE int solve_with_lu(Scope scope, Matrix A, Pivots pivots, Sides B, bool wanted = true) {
-  return solve_for<Matrix>(scope, 1, B, wanted, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
+  return solve_for(scope, 1, A, B, wanted, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
     const auto factors = consult(team, A);
     if constexpr (Transposed) {
       substitute<form::lower>(factors, held);

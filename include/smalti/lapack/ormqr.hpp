@@ -19,6 +19,7 @@ SMALTI_INLINE int apply_q(Scope scope, Matrix A, Taus tau, Sides C) {
   return run_on<where.rows, where.cols, false>(scope, [&](auto team) SMALTI_INLINE_LAMBDA {
     const auto reflectors = consult(team, A);
     auto held = hold(team, C);
+    read_ahead<Sides>(team, unit_diagonal(lower(A)));
     sweep_sides<order, count>(reflectors, held, taus.rows(), [&](auto k) {
       const auto v = for_rows(held, from(k), with_unit_head(k, held.by_rows(reflectors.column(k, after(k)))));
       subtract_projection(held, from(k), every(), v, taus.load(k.index));

@@ -8,7 +8,7 @@ namespace detail {
 
 template <class Scope, class Matrix, class Sides>
 SMALTI_INLINE int solve_with_cholesky(Scope scope, Matrix L, Sides B) {
-  return solve_for<Matrix>(scope, 1, B, true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
+  return solve_for(scope, 1, L, B, true, [&](auto team, auto& held) SMALTI_INLINE_LAMBDA {
     const auto factor = consult(team, L);
     const auto divisors = divisors_of<real_divisor<typename Sides::scalar>>(factor, held);
     substitute<form::lower>(factor, held, divisors);
