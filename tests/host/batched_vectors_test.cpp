@@ -3,6 +3,7 @@
 #include <smalti/host/reductions.hpp>
 #include <smalti/host/vectors.hpp>
 
+#include <numeric>
 #include <vector>
 
 #include "support/fixture.hpp"
@@ -41,6 +42,24 @@ TEST_P(BatchedVectors, NormsOfEveryScaleSideBySide) {
   const auto xs = sm::batch(sm::vector<n>(x.data()), static_cast<int>(scales.size()));
   ASSERT_TRUE(succeeded(run_on(where(), [&](auto e) { return sm::nrm2(e, xs, results.data()); })));
   EXPECT_EQ(results.read(), norms);
+}
+
+TEST_P(BatchedVectors, TransposesThroughPaddedColumns) {
+  constexpr int n = 32;
+  constexpr int count = 3;
+  std::vector<float> given(std::size_t{count} * n * n), turned(given), mean(given);
+  std::iota(given.begin(), given.end(), 0.0F);
+  for (std::size_t e = 0; e < given.size(); ++e) {
+    turned[e] = given[e / n / n * n * n + e % n * n + e / n % n];
+    mean[e] = (given[e] + turned[e]) / 2;
+  }
+  const buffer<float> A(where(), given);
+  const buffer<float> B(where(), given.size());
+  const auto items = [&](const buffer<float>& X) { return sm::batch(sm::matrix<n, n>(X.data()), count); };
+  ASSERT_TRUE(succeeded(run_on(where(), [&](auto e) { return sm::transpose(e, items(A), items(B)); })));
+  ASSERT_TRUE(succeeded(run_on(where(), [&](auto e) { return sm::symmetrize(e, items(A)); })));
+  EXPECT_EQ(B.read(), turned);
+  EXPECT_EQ(A.read(), mean);
 }
 
 struct is_above {

@@ -24,6 +24,11 @@ TEST_P(BatchedMatrixVector, StaticSizes) {
   check(where(), subjects, {}, {5, 2, 0});
 }
 
+TEST_P(BatchedMatrixVector, LongRowsOfASymmetricMatrix) {
+  check(where(), {from_host<op::symv, float, upper, sized<48>>(), from_host<op::hemv, c32, by_rows, sized<43>>()}, {},
+        {3});
+}
+
 // The sizes reach lanes, a warp, a block and several blocks.
 TEST_P(BatchedMatrixVector, RunTimeSizes) {
   const std::vector<subject> subjects{

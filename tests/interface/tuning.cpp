@@ -24,6 +24,7 @@ void operations() {
              op::gemv_batch);
   expect<op>(op::potrf, op::potrs, op::posv, op::potri, op::cholesky_update, op::cholesky_downdate);
   expect<op>(op::getrf, op::getrs, op::gesv, op::laswp, op::inverse, op::det, op::logdet);
+  expect<op>(op::getrf_no_pivoting, op::gesv_no_pivoting);
   expect<op>(op::ldlt, op::ldlt_solve, op::ldlt_no_pivoting, op::ldlt_solve_no_pivoting, op::inertia);
   expect<op>(op::geqrf, op::orgqr, op::ungqr, op::ormqr, op::unmqr, op::gels, op::geqp3, op::gelsy);
   expect<op>(op::syev, op::heev, op::gesvd, op::project_psd, op::polar);

@@ -100,6 +100,8 @@ void check_measured() {
   CHECK(potrf, N, 0, 0, M(N), x.integers);
   CHECK(posv, N, 0, 0, M(N), V(N), x.integers);
   CHECK(gesv, N, 0, 0, M(N), x.integers, V(N), x.integers);
+  CHECK_AS(getrf_no_pivoting, getrf, N, 0, 0, M(N), sm::no_pivoting, x.integers);
+  CHECK_AS(gesv_no_pivoting, gesv, N, 0, 0, M(N), sm::no_pivoting, V(N), x.integers);
   CHECK(ldlt, N, 0, 0, M(N), x.integers, x.integers);
   CHECK(ldlt_solve, N, 0, 0, M(N), x.integers, V(N), x.integers);
   CHECK_AS(ldlt_no_pivoting, ldlt, N, 0, 0, M(N), sm::no_pivoting, x.integers);
@@ -170,6 +172,16 @@ TEST(Advisor, WidensATeamWhoseKernelWouldCompileSlowly) {
   EXPECT_EQ(lanes(sm::problem_of<float>(operation::gesv, 64, 64, 64)), 128);
 }
 
+TEST(Advisor, PlansLuWithoutPivotsApart) {
+  const auto lanes = [](operation op) { return sm::advise(sm::problem_of<float>(op, 64)).lanes; };
+  EXPECT_EQ(lanes(operation::getrf), 64);
+  EXPECT_EQ(lanes(operation::getrf_no_pivoting), 32);
+}
+
+TEST(Advisor, GivesEachRowOfALargeEigenproblemAThread) {
+  EXPECT_EQ(sm::advise(sm::problem_of<double>(operation::syev, 128)).lanes, 128);
+}
+
 TEST(Advisor, StagesTheFiveOperandsOfASmallPolar) {
   for (int n = 2; n <= 8; ++n)
     EXPECT_GT(sm::advise(sm::problem_of<float>(sm::operation::polar, n)).shared_bytes, 0) << n;
@@ -197,6 +209,17 @@ TEST(Advisor, SaysWhatTheRestLaunch) {
   CHECK(scale_rows, 9, 5, 0, V(9), M(9, 5));
   CHECK(transpose, 9, 5, 0, M(9, 5), M(5, 9));
   CHECK(symmetrize, 7, 0, 0, M(7));
+}
+
+TEST(Advisor, PadsWhatIsReadAlongItsRowsToo) {
+  using T = float;
+  CHECK(symv, 32, 0, 0, 1, M(32), V(32), 0, V(32));
+  CHECK(transpose, 32, 40, 0, M(32, 40), M(40, 32));
+  CHECK(symmetrize, 32, 0, 0, M(32));
+  const auto bytes = [](operation op) { return sm::advise(sm::problem_of<T>(op, 64, 64)).shared_bytes; };
+  EXPECT_GT(bytes(operation::symv), bytes(operation::gemv));
+  EXPECT_GT(bytes(operation::transpose), bytes(operation::copy));
+  EXPECT_GT(bytes(operation::symmetrize), bytes(operation::scal));
 }
 
 }  // namespace

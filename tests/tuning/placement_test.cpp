@@ -83,6 +83,7 @@ TEST(Placement, Cholesky) {
 
 TEST(Placement, Lu) {
   check<operation::gesv>(1, [](auto s, auto& o) { sm::gesv(s, o.A, o.pivots, o.x); });
+  check<operation::gesv_no_pivoting>(1, [](auto s, auto& o) { sm::gesv(s, o.A, sm::no_pivoting, o.x); });
   check<operation::laswp>(1, [](auto s, auto& o) { sm::laswp(s, o.A, o.pivots); });
   check<operation::inverse>(1, [](auto s, auto& o) { sm::inverse(s, o.A, o.U); });
   check<operation::det>(1, [](auto s, auto& o) { sm::det(s, o.A, o.pivots); });

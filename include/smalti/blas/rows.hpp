@@ -45,7 +45,8 @@ SMALTI_INLINE constexpr bool runs_along_rows([[maybe_unused]] View A) {
 template <class View, mirroring Kind = mirroring::none>
 struct matrix_rows {
   using scalar = typename View::scalar;
-  static constexpr bool is_whole = !is_banded<View> && ((View::form & form::triangle) == 0 || Kind != mirroring::none);
+  static constexpr bool is_mirrored = Kind != mirroring::none;
+  static constexpr bool is_whole = !is_banded<View> && ((View::form & form::triangle) == 0 || is_mirrored);
 
   View view;
 
@@ -96,12 +97,15 @@ struct matrix_rows {
 template <class Scope>
 class row_squads {
  public:
-  /// Lanes spread along the rows if that is how memory runs, or if there are too few rows to go round.
+  /// Lanes spread along the rows if that is how memory runs, or if there are too few rows to go round. Half of a
+  /// mirrored matrix runs each way, so on long rows a warp takes 8 x 4 elements.
   template <class Rows>
   SMALTI_INLINE row_squads(Scope scope, Rows A) : scope_(scope) {
+    const bool runs_both_ways = Rows::is_mirrored && A.longest() > 40;
     repeat<5>([&](int bit) {
       const int wider = 2 << bit;
-      const bool helps = runs_along_rows(A.view) || A.view.rows() <= scope.size() / wider;
+      const bool suits_memory = runs_both_ways ? wider <= 4 : runs_along_rows(A.view);
+      const bool helps = suits_memory || A.view.rows() <= scope.size() / wider;
       if (scope.size() % wider == 0 && 2 * wider <= A.longest() && helps) shift_ = bit + 1;
     });
   }

@@ -71,8 +71,9 @@ status getrf(Executor executor, Matrix A, Pivots pivots, int* info) {
     detail::check_pivot_count(check, exchanges, detail::steps_of(matrices));
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_advised<operation::getrf>(executor, job(detail::getrf_call{}, info, check.count()),
-                                                 detail::updates(matrices), detail::writes(exchanges));
+    constexpr operation op = detail::is_pivoted<Pivots> ? operation::getrf : operation::getrf_no_pivoting;
+    return detail::run_advised<op>(executor, job(detail::getrf_call{}, info, check.count()), detail::updates(matrices),
+                                   detail::writes(exchanges));
   }
 }
 
@@ -115,7 +116,8 @@ status gesv(Executor executor, Matrix A, Pivots pivots, Sides B, int* info) {
     detail::check_pivot_count(check, exchanges, detail::steps_of(matrices));
     check.results("info", info);
     if (check.ends_call()) return check.verdict();
-    return detail::run_advised<operation::gesv, detail::static_sides<detail::view_for<Sides>>>(
+    constexpr operation op = detail::is_pivoted<Pivots> ? operation::gesv : operation::gesv_no_pivoting;
+    return detail::run_advised<op, detail::static_sides<detail::view_for<Sides>>>(
         executor, job(detail::gesv_call{}, info, check.count()), detail::updates(matrices), detail::writes(exchanges),
         detail::updates(sides));
   }

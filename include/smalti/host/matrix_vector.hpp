@@ -39,7 +39,8 @@ status run_vector_product(Executor executor, T alpha, Matrix given_A, X given_x,
   if constexpr (large::is_one_matrix<Matrix, X, Y>) {
     return large::multiply_vector<Kind>(executor, Op, alpha, A.first, given_x, beta, given_y);
   } else {
-    return run_rows<Op>(executor, vector_product_routine<Kind, T>{alpha, beta}, check.count(), reads(A, is_read),
+    const role<bare<decltype(A)>, false, Kind != mirroring::none && !is_complex<T>> matrix{A, is_read};
+    return run_rows<Op>(executor, vector_product_routine<Kind, T>{alpha, beta}, check.count(), matrix,
                         reads(x, is_read), updates(y, beta != T(0)));
   }
 }

@@ -43,8 +43,9 @@ struct entries_problem {
       0,  std::max({sizeof(typename Views::scalar)...}),   (is_complex<typename Views::scalar> || ...)};
 };
 
-template <operation Op, bool IsPlain, class Executor, class Job, class... Batches, bool... Written>
-status launch_entries(Executor executor, Job work, [[maybe_unused]] index_t entries, role<Batches, Written>... roles) {
+template <operation Op, bool IsPlain, class Executor, class Job, class... Batches, bool... Written, bool... BothWays>
+status launch_entries(Executor executor, Job work, [[maybe_unused]] index_t entries,
+                      role<Batches, Written, BothWays>... roles) {
   using problem = entries_problem<Op, typename Batches::item...>;
   if constexpr (!problem::is_static && IsPlain && needs_no_barrier<Op>) {
     const index_t blocks = std::clamp<index_t>(entries / (4 * index_t{spread_threads}), 1, most_spread_blocks);
@@ -86,7 +87,8 @@ status run_entry_operands(Executor executor, results_at<Result> results, Operand
     return deliver(executor, Call::op, results, check.count(), [&](Result* memory) {
       return launch_entries<Call::op, is_plain>(
           executor, job(Call{}, memory, check.count()), entries,
-          role<decltype(Operands::batch), Operands::is_written>{operands.batch, operands.is_read}...);
+          role<decltype(Operands::batch), Operands::is_written, turns_entries(Call::op)>{operands.batch,
+                                                                                         operands.is_read}...);
     });
   }
 }

@@ -19,8 +19,9 @@ struct repeated_batch {
 };
 
 /// Runs a job that has no results with `blocks` blocks for each item.
-template <class Executor, class Routine, class... Batches, bool... Written>
-status run_spread(Executor executor, int blocks, batch_job<Routine, int> work, role<Batches, Written>... roles) {
+template <class Executor, class Routine, class... Batches, bool... Written, bool... BothWays>
+status run_spread(Executor executor, int blocks, batch_job<Routine, int> work,
+                  role<Batches, Written, BothWays>... roles) {
   const index_t count = min(work.count, index_t{INT_MAX} + 1) * blocks;  // The launch refuses so many.
   return run_teams<block<spread_threads>, spread_threads>(
       executor, job(spread_routine<Routine>{work.routine, blocks}, no_results, count),

@@ -42,6 +42,7 @@ SMALTI_INLINE constexpr library library_with(operation op) {
       return Scope::is_block ? library::cublasdx : library::native;
     case operation::potrf: case operation::potrs: case operation::posv: case operation::trsm:
     case operation::getrf: case operation::getrs: case operation::gesv: case operation::geqrf: case operation::gels:
+    case operation::getrf_no_pivoting: case operation::gesv_no_pivoting:
       return Scope::is_block || is_thread ? library::cusolverdx : library::native;
     default:
       return library::native;

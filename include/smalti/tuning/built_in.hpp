@@ -16,6 +16,7 @@ constexpr bool works_on_entries(operation op) {
   return op <= operation::symmetrize || is_within(op, operation::dot, operation::logsumexp);
 }
 
+constexpr bool turns_entries(operation op) { return op == operation::transpose || op == operation::symmetrize; }
 constexpr bool works_by_rows(operation op) { return is_within(op, operation::gemv, operation::her2); }
 constexpr bool works_in_crews(operation op) { return op == operation::ldlt || op == operation::ldlt_solve; }
 
@@ -42,6 +43,9 @@ constexpr batch_plan plan_factorisation(problem p) {
     case operation::det:
     case operation::logdet:
       return plan_solver(workload_of(p, method::pivoted_lu));
+    case operation::getrf_no_pivoting:
+    case operation::gesv_no_pivoting:
+      return plan_unpivoted_lu(workload_of(p, method::pivoted_lu));
     case operation::potri:
       return plan_cholesky_inverse(workload_of(p, method::cholesky));
     case operation::inverse:
@@ -77,6 +81,7 @@ constexpr batch_plan built_in_plan(problem p, index_t count) {
     const bool folds_a_pair = p.op == operation::dot || p.op == operation::dotc || p.op == operation::distance_l1;
     return plan_entries(elements_of(p), p.scalar_bytes, folds_a_pair);
   }
+  if (p.op == operation::symv || p.op == operation::hemv) return plan_mirrored_rows(elements_of(p), p.scalar_bytes);
   if (works_by_rows(p.op)) return plan_rows(elements_of(p), p.scalar_bytes);
   if (is_within(p.op, operation::gemm, operation::her2k)) return plan_teams(product_of(p), count);
   if (is_within(p.op, operation::eig2, operation::closest_rotation)) return sm90::tiny_plan;

@@ -27,7 +27,9 @@ constexpr operand_shapes operands_of(problem p) {
   const auto out = [&](int rows, int cols) { return operand_shape{rows, cols, p.scalar_bytes, true}; };
   const auto integers = [](int count, bool is_written) { return operand_shape{count, 1, sizeof(int), is_written}; };
   const operand_shape values{steps, 1, p.scalar_bytes / (p.is_complex ? 2 : 1), true};
-  const operand_shape factor{m, n, p.scalar_bytes, false, true};
+  const auto both_ways = [](operand_shape X) {
+    return operand_shape{X.rows, X.cols, X.element_bytes, X.is_written, true};
+  };
   // clang-format off
   switch (p.op) {
     case op::axpy: case op::axpby: case op::copy: case op::transform:
@@ -36,18 +38,20 @@ constexpr operand_shapes operands_of(problem p) {
     case op::dot: case op::dotc: case op::distance_l1:                  return {{in(m, n), in(m, n)}};
     case op::scale_rows:                                                return {{in(m, 1), out(m, n)}};
     case op::scale_columns:                                             return {{in(n, 1), out(m, n)}};
-    case op::transpose:                                                 return {{in(m, n), out(n, m)}};
-    case op::gemv: case op::symv: case op::hemv:
-    case op::gemm: case op::symm: case op::hemm:                        return {{in(m, n), in(n, k), out(m, k)}};
+    case op::transpose:                                                 return {{both_ways(in(m, n)), both_ways(out(n, m))}};
+    case op::symmetrize:                                                return {{both_ways(out(m, n))}};
+    case op::symv: case op::hemv:                                       return {{p.is_complex ? in(m, n) : both_ways(in(m, n)), in(n, k), out(m, k)}};
+    case op::gemv: case op::gemm: case op::symm: case op::hemm:         return {{in(m, n), in(n, k), out(m, k)}};
     case op::ger: case op::syr2: case op::her2:                         return {{out(m, n), in(m, 1), in(n, 1)}};
     case op::syr: case op::her:                                         return {{out(m, n), in(m, 1)}};
     case op::syrk: case op::herk:                                       return {{in(m, n), out(m, m)}};
     case op::syr2k: case op::her2k:                                     return {{in(m, n), in(m, n), out(m, m)}};
     case op::trmv: case op::trsv: case op::trsm: case op::trmm:         return {{in(m, n), out(m, k)}};
-    case op::potrs: case op::ldlt_solve_no_pivoting:                    return {{factor, out(m, k)}};
+    case op::potrs: case op::ldlt_solve_no_pivoting:                    return {{both_ways(in(m, n)), out(m, k)}};
     case op::getrs: case op::ldlt_solve:                                return {{in(m, n), integers(m, false), out(m, k)}};
     case op::ormqr:                                                     return {{in(m, n), in(steps, 1), out(m, k)}};
-    case op::posv: case op::cholesky_update: case op::cholesky_downdate: return {{out(m, n), out(m, k)}};
+    case op::posv: case op::gesv_no_pivoting:
+    case op::cholesky_update: case op::cholesky_downdate:               return {{out(m, n), out(m, k)}};
     case op::getrf: case op::gesv: case op::det: case op::logdet:
     case op::ldlt:                                                      return {{out(m, n), integers(steps, true), out(m, k)}};
     case op::laswp:                                                     return {{out(m, n), integers(m, false)}};

@@ -19,8 +19,9 @@
   /* The others that hold only right-hand sides. */                                                                    \
   ormqr, ldlt_solve_no_pivoting,                                                                                       \
   /* These hold a matrix. */                                                                                           \
-  potrf, posv, potri, cholesky_update, cholesky_downdate, getrf, gesv, laswp, inverse, det, logdet, ldlt,              \
-  ldlt_no_pivoting, ldlt_solve, geqrf, orgqr, gels, geqp3, gelsy, syev, project_psd, gesvd, polar
+  potrf, posv, potri, cholesky_update, cholesky_downdate, getrf, getrf_no_pivoting, gesv, gesv_no_pivoting, laswp,     \
+  inverse, det, logdet, ldlt, ldlt_no_pivoting, ldlt_solve, geqrf, orgqr, gels, geqp3, gelsy, syev, project_psd,       \
+  gesvd, polar
 // clang-format on
 
 namespace smalti {

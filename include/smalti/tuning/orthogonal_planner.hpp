@@ -47,6 +47,7 @@ constexpr batch_plan with_phase(batch_plan plan, workload work, method kind, int
 }
 
 constexpr batch_plan plan_eigen(workload work) {
+  if (!work.is_complex && work.scalar_bytes == 8 && work.rows > 96 && work.rows <= 128) return sm90::spilling_eigen_f64;
   const bool is_measured = !work.is_complex && work.rows <= 48;
   const int registers = is_measured ? crowded_registers : most_operand_registers;
   return with_phase(plan_by_area(work, sm90::eigen_f32, sm90::eigen_f64, registers), work, method::rotations,

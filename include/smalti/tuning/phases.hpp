@@ -36,11 +36,13 @@ SMALTI_INLINE constexpr phases phases_of(problem p) {
     case operation::cholesky_downdate:
       return {1, {{method::cholesky, rows, rows, 1, bytes}}};
     case operation::getrf:
+    case operation::getrf_no_pivoting:
     case operation::laswp:
     case operation::det:
     case operation::logdet:
       return {1, {{method::pivoted_lu, rows, cols, 0, bytes}}};
     case operation::gesv:
+    case operation::gesv_no_pivoting:
       return {1, {{method::pivoted_lu, rows, rows, sides, bytes}}};
     case operation::inverse:
       return {1, {{method::pivoted_lu, rows, rows, 1, bytes}}};

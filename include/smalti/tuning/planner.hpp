@@ -64,4 +64,10 @@ constexpr batch_plan plan_solver(workload work) {
                 work);
 }
 
+/// With no search for a pivot, a squarer grid pays.
+constexpr batch_plan plan_unpivoted_lu(workload work) {
+  if (work.is_complex) return plan_solver(work);
+  return fitted(measured_for(work, sm90::unpivoted_lu_f32, sm90::lu_f64), work);
+}
+
 }  // namespace smalti::detail

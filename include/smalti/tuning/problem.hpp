@@ -27,8 +27,9 @@ SMALTI_INLINE constexpr bool is_matrix_product(operation op) {
 SMALTI_INLINE constexpr bool has_sides(operation op) {
   return is_within(op, operation::gemv, operation::trmv) || op == operation::gemv_batch ||
          is_within(op, operation::trsv, operation::ldlt_solve_no_pivoting) || op == operation::posv ||
-         op == operation::gesv || op == operation::ldlt_solve || op == operation::gels || op == operation::gelsy ||
-         op == operation::cholesky_update || op == operation::cholesky_downdate;
+         op == operation::gesv || op == operation::gesv_no_pivoting || op == operation::ldlt_solve ||
+         op == operation::gels || op == operation::gelsy || op == operation::cholesky_update ||
+         op == operation::cholesky_downdate;
 }
 
 /// The problem with an extent of 0 replaced by its usual value.

@@ -34,7 +34,8 @@ SMALTI_INLINE constexpr placement place_operation(problem p) {
   if (is_within(p.op, operation::eig2, operation::closest_rotation)) return {1, 1};
   const phases all = phases_of(p);
   const placement where = place_all<Scope>(all);
-  if (where.in_registers() || (p.op != operation::posv && p.op != operation::gesv)) return where;
+  const bool also_solves = p.op == operation::posv || p.op == operation::gesv || p.op == operation::gesv_no_pivoting;
+  if (where.in_registers() || !also_solves) return where;
 
   // A matrix that does not fit beside its right-hand sides is factored first.
   const workload factor{all.work[0].kind, p.rows, p.rows, 0, p.scalar_bytes};

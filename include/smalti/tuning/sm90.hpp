@@ -62,6 +62,20 @@ inline constexpr measured<batch_plan> lu_f64[] = {
     {128, {32, 8, 256, direct, 1, relayed}},
 };
 
+inline constexpr measured<batch_plan> unpivoted_lu_f32[] = {
+    {4, {1, 1, 64, staged}},
+    {8, {2, 1, 64, staged}},
+    {12, {4, 1, 64, staged, 12}},
+    {16, {8, 1, 64, staged}},
+    {18, {4, 1, 32, staged, 0, relayed}},
+    {24, {8, 1, 64, staged, 0, relayed}},
+    {40, {8, 2, 64, staged}},
+    {48, {16, 2, 64, direct, 1, relayed}},
+    {64, {8, 4, 32, staged, 1}},
+    {96, {32, 4, 128, direct, 1}},
+    {128, {32, 4, 128, direct, 1, relayed}},
+};
+
 inline constexpr measured<batch_plan> product_f32[] = {
     {3, {2, 1, 64, staged}},
     {4, {2, 2, 128, staged}},

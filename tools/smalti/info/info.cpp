@@ -34,7 +34,7 @@ bool takes_square(smalti::operation op) {
          lib::is_within(op, operation::symm, operation::hemm) ||
          lib::is_within(op, operation::syev, operation::project_psd) ||
          (lib::is_within(op, operation::inertia, operation::ldlt_solve) && op != operation::ormqr &&
-          op != operation::getrf && op != operation::laswp);
+          op != operation::getrf && op != operation::getrf_no_pivoting && op != operation::laswp);
 }
 
 bool takes_only_reals(smalti::operation op) {

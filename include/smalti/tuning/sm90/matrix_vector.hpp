@@ -74,14 +74,15 @@ inline constexpr measured<batch_plan> many_sides_f32[] = {
     {40, {2, 8, 64, staged, 1}},
     {64, {4, 16, 64, staged, 1}},
     {96, {8, 16, 128, inputs, 1}},
-    {128, {16, 8, 128, direct, 1}},
+    {128, {8, 16, 128, direct, 1}},
 };
 
 inline constexpr measured<batch_plan> many_sides_f64[] = {
     {20, {2, 8, 64, staged, 1}},
     {40, {4, 8, 64, staged, 1}},
     {64, {4, 16, 64, inputs, 1}},
-    {128, {16, 8, 128, direct, 1}},
+    {96, {8, 16, 128, direct, 1}},
+    {128, {8, 32, 256, direct, 1}},
 };
 // clang-format on
 
@@ -95,6 +96,12 @@ constexpr batch_plan plan_rows(index_t elements, int scalar_bytes) {
   int side = 1;
   while (side * side < elements) ++side;
   return measured_for({method::substitution, side, side, 1, scalar_bytes}, sm90::gemv_f32, sm90::gemv_f64);
+}
+
+/// Unstaged, a symmetric matrix is fetched twice unless few enough are in flight to stay in the cache.
+constexpr batch_plan plan_mirrored_rows(index_t elements, int scalar_bytes) {
+  const batch_plan plan = plan_rows(elements, scalar_bytes);
+  return plan.staged == staging::none && plan.cols > 1 ? widened(plan, {32, 8}) : plan;
 }
 
 /// For a substitution. More right-hand sides get more members: up to a warp, until the problem is large both ways.

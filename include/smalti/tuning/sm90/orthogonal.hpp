@@ -84,6 +84,9 @@ inline constexpr measured<batch_plan> eigen_f64[] = {
     {64, {8, 8, 64, direct, 1}},
 };
 
+// A row of 128 doubles is all of a thread's registers. Even so, its spills cost a third of what working in memory does.
+inline constexpr batch_plan spilling_eigen_f64{16, 8, 128, direct, 1};
+
 inline constexpr measured<batch_plan> svd_f32[] = {
     {6, {1, 1, 32, staged}},
     {7, {1, 1, 64, staged, 1}},

@@ -8,7 +8,8 @@ namespace smalti::detail {
 namespace sm90 {
 
 // A reduction of two vectors is quickest when each lane loads a few elements itself. All other calls gain by staging:
-// writes need whole sectors, and one vector has too few bytes to pay for the shuffles of so many lanes.
+// writes need whole sectors, and one vector has too few bytes to pay for the shuffles of so many lanes. An item that
+// is padded by half a sector costs a tenth more, and the entries for 12, 18 and 24 need no padding.
 // clang-format off
 inline constexpr measured<batch_plan> pair_fold_f32[] = {
     {4, {1, 1, 256, direct}},
@@ -34,6 +35,8 @@ inline constexpr measured<batch_plan> pair_fold_f64[] = {
 
 inline constexpr measured<batch_plan> entries_f32[] = {
     {16, {1, 1, 128, staged}},
+    {20, {2, 1, 128, staged}},
+    {24, {8, 1, 128, staged}},
     {32, {2, 1, 128, staged}},
     {64, {4, 1, 128, staged}},
     {128, {8, 1, 128, staged}},
@@ -46,7 +49,9 @@ inline constexpr measured<batch_plan> entries_f32[] = {
 
 inline constexpr measured<batch_plan> entries_f64[] = {
     {8, {1, 1, 128, staged}},
-    {16, {2, 1, 128, staged}},
+    {11, {2, 1, 128, staged}},
+    {12, {4, 1, 128, staged}},
+    {18, {2, 1, 128, staged}},
     {32, {4, 1, 128, staged}},
     {64, {8, 1, 128, staged}},
     {128, {16, 1, 128, staged}},
