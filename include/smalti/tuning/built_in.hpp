@@ -82,6 +82,7 @@ constexpr batch_plan built_in_plan(problem p, index_t count) {
     return plan_entries(elements_of(p), p.scalar_bytes, folds_a_pair);
   }
   if (p.op == operation::symv || p.op == operation::hemv) return plan_mirrored_rows(elements_of(p), p.scalar_bytes);
+  if (p.op == operation::trmv) return plan_triangle_rows(elements_of(p), p.scalar_bytes);
   if (works_by_rows(p.op)) return plan_rows(elements_of(p), p.scalar_bytes);
   if (is_within(p.op, operation::gemm, operation::her2k)) return plan_teams(product_of(p), count);
   if (is_within(p.op, operation::eig2, operation::closest_rotation)) return sm90::tiny_plan;

@@ -66,8 +66,9 @@ constexpr batch_plan plan_solver(workload work) {
 
 /// With no search for a pivot, a squarer grid pays.
 constexpr batch_plan plan_unpivoted_lu(workload work) {
-  if (work.is_complex) return plan_solver(work);
-  return fitted(measured_for(work, sm90::unpivoted_lu_f32, sm90::lu_f64), work);
+  const bool is_usual = !work.is_complex && work.rows == work.cols && (work.sides == 0 || work.sides == 1);
+  const bool is_measured = is_usual && work.rows > 16 && work.rows <= 64;
+  return is_measured ? measured_for(work, sm90::unpivoted_lu_f32, sm90::unpivoted_lu_f64) : plan_solver(work);
 }
 
 }  // namespace smalti::detail

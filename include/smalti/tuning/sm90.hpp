@@ -62,18 +62,21 @@ inline constexpr measured<batch_plan> lu_f64[] = {
     {128, {32, 8, 256, direct, 1, relayed}},
 };
 
+// From 17 on.
 inline constexpr measured<batch_plan> unpivoted_lu_f32[] = {
-    {4, {1, 1, 64, staged}},
-    {8, {2, 1, 64, staged}},
-    {12, {4, 1, 64, staged, 12}},
-    {16, {8, 1, 64, staged}},
     {18, {4, 1, 32, staged, 0, relayed}},
     {24, {8, 1, 64, staged, 0, relayed}},
     {40, {8, 2, 64, staged}},
-    {48, {16, 2, 64, direct, 1, relayed}},
     {64, {8, 4, 32, staged, 1}},
-    {96, {32, 4, 128, direct, 1}},
-    {128, {32, 4, 128, direct, 1, relayed}},
+};
+
+inline constexpr measured<batch_plan> unpivoted_lu_f64[] = {
+    {18, {8, 2, 64, staged}},
+    {24, {8, 2, 64, direct, 8}},
+    {32, {16, 2, 64, direct, 8, relayed}},
+    {37, {8, 2, 32, staged, 1}},
+    {48, {8, 4, 64, direct, 1}},
+    {64, {16, 4, 64, direct, 1, relayed}},
 };
 
 inline constexpr measured<batch_plan> product_f32[] = {

@@ -98,10 +98,16 @@ constexpr batch_plan plan_rows(index_t elements, int scalar_bytes) {
   return measured_for({method::substitution, side, side, 1, scalar_bytes}, sm90::gemv_f32, sm90::gemv_f64);
 }
 
-/// Unstaged, a symmetric matrix is fetched twice unless few enough are in flight to stay in the cache.
+/// Each element of a symmetric matrix is read twice. Unstaged, a larger team has fewer matrices in the cache at once.
 constexpr batch_plan plan_mirrored_rows(index_t elements, int scalar_bytes) {
   const batch_plan plan = plan_rows(elements, scalar_bytes);
   return plan.staged == staging::none && plan.cols > 1 ? widened(plan, {32, 8}) : plan;
+}
+
+/// A triangle of doubles, of order 65 to 96, is done sooner by half of gemv's 128 members.
+constexpr batch_plan plan_triangle_rows(index_t elements, int scalar_bytes) {
+  const bool is_halved = scalar_bytes == 8 && elements > index_t{64} * 64 && elements <= index_t{96} * 96;
+  return is_halved ? batch_plan{32, 2, 128, staging::none} : plan_rows(elements, scalar_bytes);
 }
 
 /// For a substitution. More right-hand sides get more members: up to a warp, until the problem is large both ways.
