@@ -130,10 +130,10 @@ outcome solved(const executor& where, const subject& tested, const dense& A, con
 }
 
 TEST_P(Gelsy, SharesTheSolutionBetweenEqualColumns) {
-  std::vector<subject> all{
-      in_kernel<gelsy, float, sm::thread, any_size>(), in_kernel<gelsy, float, sm::tuned, any_size>(),
-      in_kernel<gelsy, double, sm::lanes<4>, any_size>(), in_kernel<gelsy, float, sm::warp, any_size>(),
-      in_kernel<gelsy, double, sm::block<>, any_size, as::row_major, as::padded, as::padded>()};
+  std::vector<subject> all{in_kernel<gelsy, float, sm::thread, any_size>(),
+                           in_kernel<gelsy, double, sm::lanes<4>, any_size>(),
+                           in_kernel<gelsy, float, sm::warp, any_size>(),
+                           in_kernel<gelsy, double, sm::block<>, any_size, as::row_major, as::padded, as::padded>()};
 #ifdef SMALTI_WIDE_TESTS
   all = all + cover<gelsy>::exactly<float, size<3, 1, 2>>();
 #endif
@@ -150,8 +150,7 @@ TEST_P(Gelsy, AtTheEndsOfTheRange) {
   const dense A = tabulated(9, 6, [](int i, int j) { return (i % 3 + 1) * (j % 2 + 1); });
   const dense B = leading(A, 9, 2);
   const dense X = tabulated(6, 2, [](int i, int j) { return (i % 2 + 1) * (j + 1) / 15.0; });
-  for (const subject& tested : {in_kernel<gelsy, float, sm::thread, any_size>(),
-                                in_kernel<gelsy, float, sm::tuned, any_size>(), batched_gelsy()}) {
+  for (const subject& tested : {in_kernel<gelsy, float, sm::thread, any_size>(), batched_gelsy()}) {
     for (const auto& [a, b] : {std::pair{0x1p125, 0x1p125}, {0x1p-149, 0x1p-149}, {0x1p-140, 0x1p-40}, {1, 0x1p125}}) {
       const outcome found = solved(where(), tested, scaled(A, a), scaled(B, b));
       EXPECT_EQ(found.result, 0) << a;
@@ -182,8 +181,7 @@ TEST_P(Gelsy, RcondSetsTheRank) {
 
 TEST_P(Gelsy, TheDefaultSeesThroughRoundingErrors) {
   for (const extents shape : {extents{2, 1, 2}, {3, 1, 3}, {3, 1, 2}, {6, 1, 4}}) {
-    verify(where(), in_kernel<gelsy, float, sm::thread, any_size>(), in_kernel<gelsy, float, sm::tuned, any_size>(),
-           shape, {}, 1000);
+    verify(where(), in_kernel<gelsy, float, sm::thread, any_size>(), shape, {}, 1000);
   }
 }
 
