@@ -14,6 +14,9 @@ namespace smalti::detail::arch {
 /// The widest access, in bytes.
 inline constexpr int widest_access = 16;
 
+/// Global memory moves in aligned sectors of so many bytes.
+inline constexpr int sector_bytes = 32;
+
 /// Whether copy_async returns before the data comes. On sm_75 it waits.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
 constexpr bool copies_asynchronously = false;

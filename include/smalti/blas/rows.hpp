@@ -61,7 +61,7 @@ struct matrix_rows {
   }
 
   SMALTI_INLINE scalar load(int i, int j) const {
-    if constexpr (Kind != mirroring::none) {
+    if constexpr (is_mirrored) {
       const scalar stored = view.load(max(i, j), min(i, j));
       return i == j ? on_diagonal<Kind>(stored) : i < j ? mirrored<Kind>(stored) : stored;
     } else {
@@ -84,7 +84,7 @@ struct matrix_rows {
   SMALTI_INLINE int below() const { return diagonals_below(view); }
 
   SMALTI_INLINE int above() const {
-    if constexpr (Kind == mirroring::none && !is_whole) {
+    if constexpr (!is_mirrored && !is_whole) {
       return diagonals_below(transposed(view));
     } else {
       return below();

@@ -45,6 +45,16 @@ SMALTI_INLINE constexpr auto part(View A, int i, int j, int rows, int cols) {
   }
 }
 
+/// The view with its adjacent elements down the columns.
+template <class View>
+SMALTI_INLINE constexpr auto column_major(View A) {
+  if constexpr (View::static_col_stride == 1 && View::static_row_stride != 1) {
+    return transposed(A);
+  } else {
+    return A;
+  }
+}
+
 }  // namespace detail
 
 /// A Rows x Cols matrix with no gaps.

@@ -10,16 +10,6 @@
 
 namespace smalti::detail {
 
-/// The view with its adjacent elements down the columns.
-template <class View>
-SMALTI_INLINE constexpr auto column_major(View A) {
-  if constexpr (View::static_col_stride == 1 && View::static_row_stride != 1) {
-    return transposed(A);
-  } else {
-    return A;
-  }
-}
-
 /// Items static-size views in shared memory, which Threads threads copy and grids of GridRows x GridCols work on.
 template <class View, int Items, int Threads, int GridRows, int GridCols, bool BothWays = false, bool Across = false>
 class staging_area {
@@ -86,7 +76,7 @@ class staging_area {
   /// Whether the sector around an element holds part of the view's triangle. Where columns are not whole sectors, the
   /// other triangle travels too, and returns unchanged.
   SMALTI_INLINE static bool is_needed(unsigned element) {
-    constexpr int sector = 32 / sizeof(T);
+    constexpr int sector = arch::sector_bytes / sizeof(T);
     if (rows % sector != 0) return true;
     const int i = static_cast<int>(element % rows / sector * sector);
     const int j = static_cast<int>(element / rows % cols);

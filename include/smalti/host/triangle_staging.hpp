@@ -9,8 +9,6 @@
 
 namespace smalti::detail {
 
-inline constexpr int sector_bytes = 32;
-
 /// Area is the staging_area of Items items, which Threads threads copy.
 template <class Argument, class Area, int Items, int Threads>
 struct staged_triangle : staged_argument<Argument, Area> {
@@ -20,7 +18,7 @@ struct staged_triangle : staged_argument<Argument, Area> {
   static constexpr int rows = stored::static_rows;
   static constexpr int size = rows * rows;
   static constexpr int piece = longest_run<T>(Items * size);
-  static constexpr int sector = sector_bytes / sizeof(T);
+  static constexpr int sector = arch::sector_bytes / sizeof(T);
 
   SMALTI_INLINE void fetch(void* area, index_t first, int present) const {
     if (!is_one_stretch(first, present)) return Area(area).fetch(this->batch, first, present);
@@ -81,7 +79,7 @@ template <class Batch>
 SMALTI_INLINE constexpr bool stages_by_sectors() {
   using view = typename Batch::item;
   return Batch::is_strided && view::is_static &&
-         view::static_rows > static_cast<int>(sector_bytes / sizeof(typename view::scalar));
+         view::static_rows > static_cast<int>(arch::sector_bytes / sizeof(typename view::scalar));
 }
 
 }  // namespace smalti::detail

@@ -3,6 +3,7 @@
 
 #include <smalti/lapack/getrs.hpp>
 #include <smalti/lapack/orgqr.hpp>
+#include <smalti/scope/read_ahead.hpp>
 
 namespace smalti {
 namespace detail {
