@@ -58,7 +58,7 @@ class dispatch {
     if (const char* why = is_gemm ? why_device_wide(work) : nullptr) return by_device_wide_gemm(why);
 
     bool specialises = false;
-    if (status read = read_specialisation(specialises); !read.ok()) return read;
+    if (status read = read_specialization(specialises); !read.ok()) return read;
     if (!specialises) return by_precompiled(is_off);
     matmul::gpu_description gpu;
     if (status known = describe_gpu(gpu_, gpu); !known.ok()) return known;

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include <smalti/runtime/specialisation.hpp>
+#include <smalti/runtime/specialization.hpp>
 
 #include "../blas/environment.hpp"
 
@@ -14,12 +14,12 @@ std::atomic<int> specialises{unread};
 
 }  // namespace
 
-void set_specialisation(bool is_on) { specialises = is_on ? 1 : 0; }
+void set_specialization(bool is_on) { specialises = is_on ? 1 : 0; }
 
-status detail::runtime::read_specialisation(bool& is_on) {
+status detail::runtime::read_specialization(bool& is_on) {
   if (specialises == unread) {
     std::string value;
-    if (status read = blas::read_setting("SMALTI_SPECIALISE", "0", "1", value); !read.ok()) return read;
+    if (status read = blas::read_setting("SMALTI_SPECIALIZE", "0", "1", value); !read.ok()) return read;
     int expected = unread;
     specialises.compare_exchange_strong(expected, value == "0" ? 0 : 1);
   }

@@ -1,4 +1,4 @@
-// The state behind sm::set_specialisation.
+// The state behind sm::set_specialization.
 #pragma once
 
 #include <smalti/core/status.hpp>
@@ -6,6 +6,6 @@
 namespace smalti::detail::runtime {
 
 /// It fails while the environment's setting is bad, and no function has overridden it.
-status read_specialisation(bool& is_on);
+status read_specialization(bool& is_on);
 
 }  // namespace smalti::detail::runtime

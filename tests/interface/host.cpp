@@ -69,7 +69,7 @@ void run_time_sizes([[maybe_unused]] CUstream_st* stream, float* p, float** poin
   const auto A = sm::batch(sm::matrix(pointers, n, n), count);
   const auto b = sm::batch(sm::vector(p, n), count);
   std::string text;
-  sm::set_specialisation(false);
+  sm::set_specialization(false);
   expect<sm::status>(sm::posv(sm::explainer{&text}, A, b, info));
 #ifdef SMALTI_HAS_RUNTIME
   expect<sm::status>(sm::posv(sm::device{stream}, A, b, info));

@@ -148,7 +148,7 @@ def test_lazy_conjugates_and_negatives(tensors):
 def test_the_environment_turns_specialisation_off_on_a_gpu(value, words):
     KINDS["gpu_cupy"]()  # It skips where the framework, the GPU or the kernels are absent.
     program = "import cupy, smalti; print(smalti.explain(smalti.linalg.cholesky, cupy.eye(2)))"
-    environment = {**os.environ, "SMALTI_SPECIALISE": value}
+    environment = {**os.environ, "SMALTI_SPECIALIZE": value}
     said = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=False)
     assert words in said.stdout + said.stderr
 

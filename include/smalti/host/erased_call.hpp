@@ -11,7 +11,7 @@
 #include <smalti/host/explainer.hpp>
 #include <smalti/runtime/call.hpp>
 #include <smalti/runtime/signature.hpp>
-#include <smalti/runtime/specialisation.hpp>
+#include <smalti/runtime/specialization.hpp>
 
 namespace smalti::detail::runtime {
 

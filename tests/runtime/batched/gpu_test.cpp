@@ -42,7 +42,7 @@ class BatchedOnGpu : public needs_gpu {
  protected:
   void SetUp() override {
     needs_gpu::SetUp();
-    sm::set_specialisation(true);
+    sm::set_specialization(true);
   }
 
   static void expect_right(const setting& chosen, const char* kernel) {
@@ -64,7 +64,7 @@ class EachOperationOnGpu : public BatchedOnGpu, public testing::WithParamInterfa
 };
 
 TEST_P(EachOperationOnGpu, IsRightInTheGeneralKernel) {
-  sm::set_specialisation(false);
+  sm::set_specialization(false);
   for (const scalar_type type :
        {scalar_type::float32, scalar_type::float64, scalar_type::complex64, scalar_type::complex128}) {
     if (type >= scalar_type::complex64 && !rt::has_complex_form(GetParam())) continue;
@@ -160,10 +160,10 @@ struct systems {
 TEST_F(BatchedOnGpu, GivesTheBitsOfTheStaticCallFromEitherCompiler) {
   for (const int count : {1, 33, 65536}) {
     const std::vector<float> expected = systems{count}.by_nvcc(true);
-    sm::set_specialisation(true);
+    sm::set_specialization(true);
     EXPECT_TRUE(systems{count}.by_library() == expected) << count;
     EXPECT_TRUE(systems{count}.by_nvcc(false) == expected) << count;
-    sm::set_specialisation(false);
+    sm::set_specialization(false);
     EXPECT_THAT(systems{count}.by_library(), testing::Pointwise(testing::FloatNear(1e-5F), expected));
   }
 }
@@ -179,7 +179,7 @@ TEST(FilesBuiltByNvcc, TakeGroupsToTheLibraryToo) {
 
 TEST_F(BatchedOnGpu, AFirstCallMayBeCaptured) {
   for (const bool specialises : {true, false}) {
-    sm::set_specialisation(specialises);
+    sm::set_specialization(specialises);
     const trial test({operation::posv, scalar_type::float32, 250, style::numpy},
                      managed);  // It needs global workspace.
     cudaStream_t stream = nullptr;

@@ -113,9 +113,9 @@ TEST(RunTimeSizes, SayThatSpecialisationIsOffOrThatThereIsNoCuda) {
   float A = 1;
   int info = 0;
   std::string text;
-  sm::set_specialisation(false);
+  sm::set_specialization(false);
   const sm::status verdict = sm::potrf(sm::explainer{&text}, sm::matrix(&A, 1, 1), &info);
-  sm::set_specialisation(true);
+  sm::set_specialization(true);
   if (rt::has_gpu_support()) {
     EXPECT_THAT(text, StartsWith("potrf, float, 1 x 1, few problems\n  kernel: general, precompiled\n"));
     EXPECT_THAT(text, HasSubstr("Specialisation is off."));

@@ -6,7 +6,7 @@
 #include <atomic>
 #include <thread>
 
-#include <smalti/runtime/specialisation.hpp>
+#include <smalti/runtime/specialization.hpp>
 
 #include "needs_gpu.hpp"
 #include "scoped_kernels.hpp"
@@ -162,13 +162,13 @@ class RandomCalls : public needs_gpu {
 TEST_F(RandomCalls, AreRightAtEveryScope) { check(100000, 40, run_at_a_random_scope); }
 
 TEST_F(RandomCalls, AreRightInTheGeneralKernels) {
-  sm::set_specialisation(false);
+  sm::set_specialization(false);
   check(10000, 70, run_in_the_library);
 }
 
 // Nearly every case compiles a kernel of static size, which works in registers.
 TEST_F(RandomCalls, AreRightInTheirSpecialisedKernels) {
-  sm::set_specialisation(true);
+  sm::set_specialization(true);
   check(500, 70, run_specialised);
 }
 

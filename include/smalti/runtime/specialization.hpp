@@ -6,8 +6,8 @@
 namespace smalti {
 
 /// With `false`, batched calls take the precompiled general kernels, and compile nothing. It holds for the whole
-/// process, and overrides the environment's SMALTI_SPECIALISE, which is 0 or 1.
-void set_specialisation(bool is_on);
+/// process, and overrides the environment's SMALTI_SPECIALIZE, which is 0 or 1.
+void set_specialization(bool is_on);
 
 }  // namespace smalti
 
