@@ -86,17 +86,17 @@ recipe by_scopes(const call_shape& shape, general_plan plan, int blocks = 1) {
 }
 
 recipe by_panels(const call_shape& shape, problem p) {
-  const product_work work = product_of(p);
   recipe made;
   panel_plan& plan = made.panels;
-  plan = takes_large_panels(work, p.rows, p.sides, shape.count) ? plan_panels(work) : plan_small_panels(work);
+  plan = panels_for(p, shape.count);
   const auto slice = [](int rows, int cols, bool is_upright) {
     return is_upright ? slice_leading(rows) * cols : slice_leading(cols) * rows;
   };
   const array_shape A = shape.operands[0].place;
-  const bool is_upright = p.op == operation::gemm ? !shape.operands[1].place.is_row_major()
-                                                  : !array_shape{A.items, A.col_stride, A.row_stride}.is_row_major();
-  const bool has_one_slice = p.op != operation::gemm && p.rows <= plan.rows;
+  const bool is_rank_k = product_of(p).terms == 1;
+  const bool is_upright = is_rank_k ? !array_shape{A.items, A.col_stride, A.row_stride}.is_row_major()
+                                    : !shape.operands[1].place.is_row_major();
+  const bool has_one_slice = is_rank_k && p.rows <= plan.rows;
   const int stage = p.scalar_bytes * (slice(plan.rows, plan.depth, !A.is_row_major()) +
                                       (has_one_slice ? 0 : slice(plan.depth, plan.cols, is_upright)));
   plan.stages = min(plan.stages, most_panel_bytes / stage);
@@ -158,6 +158,7 @@ recipe recipe_for(const call_shape& shape) {
       return by_scopes(shape, block_plan, blocks);
   }
   if (const batch_plan plan = plan_for(built_table, p, shape.count); plan.rows != 0) return by_grids(shape, plan);
+  if (is_trmm_by_panels(p) && !has_source(shape.operands[1])) return by_panels(shape, p);
   if (!is_product(p.op)) return by_scopes(shape, plan_general(elements_of(p)));
   return index_t{p.rows} * p.sides <= most_for_small_product ? by_scopes(shape, small_product_plan)
                                                              : by_panels(shape, p);

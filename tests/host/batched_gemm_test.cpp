@@ -35,6 +35,7 @@ TEST_P(BatchedGemm, EnoughItemsToFillTheGpu) {
   verify(where(), from_host<gemm, double, cube<64>>(), {}, how, 101);
   for (const int count : {101, 259}) verify(where(), from_host<gemm, float, cube<37>>(), {}, how, count);
   verify(where(), from_host<gemm, double, cube<18>>(), {}, how, 259);
+  verify(where(), from_host<gemm, float, size<48, 35, 67>>(), {}, how, 101);
   verify(where(), from_host<gemm, float, any_size>(), {37, 65, 19}, how, 101);
 }
 

@@ -58,10 +58,33 @@ TEST_P(BatchedProducts, InterleavedOperandsInPanels) {
   verify(where(), from_host<syr2k, complex_float, update<33, 70>, as::interleaved>(), {}, {}, 3);
 }
 
-// The first has no edge, and the second is stored by rows.
+// The first two have no edge, and the last is stored by rows.
 TEST_P(BatchedProducts, ASymmetricFactorInPanels) {
+  check_full_batch(where(), from_host<symm, float, size<48, 48>, as::upper>(), 100);
   check_full_batch(where(), from_host<symm, float, size<96, 3>>(), 2);
   check_full_batch(where(), from_host<symm, double, size<41, 35>, as::upper | as::row_major>(), 100);
+}
+
+// The first has no edge. The others have two pieces, or columns that are no whole number of accesses.
+TEST_P(BatchedProducts, ATriangularFactorInPanels) {
+  if (where().kind == target::backward) return;
+  const subject whole = from_host<trmm, double, size<64, 64>, as::lower>();
+  verify(where(), whole, {}, {-1.5}, 2);
+  verify(where(), whole, {}, {0}, 2);
+  verify(where(), from_host<trmm, double, size<53, 67>, as::upper | as::unit, as::row_major>(), {}, {}, 2);
+  verify(where(), from_host<trmm, float, size<116, 96>, as::upper | as::row_major | as::pointers>(), {}, {}, 1);
+  verify(where(), from_host<trmm, float, size<113, 97>, as::lower | as::unit>(), {}, {}, 1);
+}
+
+TEST_P(BatchedProducts, PanelsKeepAnInfinityFromTheRowsThatDoNotUseIt) {
+  constexpr int n = 53;
+  constexpr int sides = 67;
+  const auto is_hit = [](int i, int j) { return i <= 20 && j == sides - 1; };
+  problem given{upper_triangle(filled(n, n, 1)), filled(n, sides, 1)};
+  given[1](20, sides - 1) = infinity;
+  const subject tested = from_host<trmm, double, size<n, sides>, as::upper | as::unit, as::row_major>();
+  EXPECT_EQ(execute_one(where(), tested, given).operands[1],
+            tabulated(n, sides, [&](int i, int j) { return is_hit(i, j) ? infinity : n - i; }));
 }
 
 TEST_P(BatchedProducts, RunTimeSizes) {

@@ -127,6 +127,7 @@ TEST(Advisor, SaysWhatLargeProblemsLaunch) {
   CHECK(symm, 130, 0, 70, 1, M(130), M(130, 70), 0, M(130, 70));
   CHECK(potrs, 32, 0, 0, M(32), V(32));
   CHECK(trsm, 64, 0, 64, 1, L(64), M(64));
+  CHECK(trmm, 100, 0, 130, 1, L(100), M(100, 130));
   CHECK(axpy, 70000, 0, 0, 1, V(70000), V(70000));
 }
 
@@ -176,6 +177,20 @@ TEST(Advisor, PlansLuWithoutPivotsApart) {
   const auto lanes = [](operation op) { return sm::advise(sm::problem_of<float>(op, 64)).lanes; };
   EXPECT_EQ(lanes(operation::getrf), 64);
   EXPECT_EQ(lanes(operation::getrf_no_pivoting), 32);
+}
+
+TEST(Advisor, SpreadsTwentyFourFloatsOnlyIfTheyAreReadAndWritten) {
+  const auto lanes = [](operation op) { return sm::advise(sm::problem_of<float>(op, 24)).lanes; };
+  EXPECT_EQ(lanes(operation::axpy), 8);
+  for (const operation op : {operation::iamax, operation::logsumexp, operation::fill}) EXPECT_EQ(lanes(op), 2);
+}
+
+TEST(Advisor, CutsAWideTrmmIntoPiecesOfWholeColumns) {
+  const auto blocks = [](int n, int sides) {
+    return sm::advise(sm::problem_of<double>(operation::trmm, n, n, sides)).blocks_per_problem;
+  };
+  EXPECT_EQ(blocks(128, 640), 10);
+  EXPECT_EQ(blocks(129, 640), 1);
 }
 
 TEST(Advisor, GivesEachRowOfALargeEigenproblemAThread) {

@@ -16,6 +16,11 @@ SMALTI_INLINE T add_term(T c, T a, T b) {
   }
 }
 
+template <class T>
+SMALTI_INLINE bool is_nan(T x) {
+  return x != x;
+}
+
 /// Members in `down` rows and `across` columns, and the caller's seat among them.
 struct seating {
   int down, across;
@@ -69,9 +74,12 @@ class fma_accumulator {
   /// The piece starts at (i, j) of the product.
   SMALTI_INLINE fma_accumulator(seating seat, int i, int j) : seat_(seat), i_(i), j_(j) {}
 
-  /// Adds A map(B). The extents are whole runs. A member past the edge repeats the edge, which needs no test.
+  static constexpr int row_runs = Rows / Run;
+
+  /// Adds A map(B), in the runs of rows from `first` to before `end`. The extents are whole runs. A member past the
+  /// edge repeats the edge, which needs no test.
   template <class Left, class Right, class Map = unchanged>
-  SMALTI_INLINE void add_product(Left A, Right B, Map map = {}) {
+  SMALTI_INLINE void add_product(Left A, Right B, Map map = {}, int first = 0, int end = row_runs) {
     constexpr int depth = Left::static_cols;
     [[maybe_unused]] constexpr int terms = Rows * Cols * (is_complex<T> ? 4 : 1) * Sums::products;
     [[maybe_unused]] constexpr int unrolled = depth == dynamic ? 2 : max(depth * terms <= 2304 ? depth : 4, 1);
@@ -91,10 +99,16 @@ class fma_accumulator {
         const T b = map(run_of_b.values[c % col_run]);
         repeat<Rows>([&](int r) {
           T& sum = sums_[c][r / Run].values[r % Run];
-          if (Sums::needs(r / Run, c / col_run)) sum = add_term(sum, a[r], b);
+          if (r / Run >= first && r / Run < end && Sums::needs(r / Run, c / col_run)) sum = add_term(sum, a[r], b);
         });
       });
     }
+  }
+
+  SMALTI_INLINE bool has_nan() const {
+    bool found = false;
+    repeat<Cols>([&](int c) { repeat<Rows>([&](int r) { found |= is_nan(sums_[c][r / Run].values[r % Run]); }); });
+    return found;
   }
 
   /// C = alpha sums + beta C, where the product starts at (i, j) of C.

@@ -7,10 +7,11 @@ namespace smalti::detail {
 
 /// What alpha multiplies. A prime is the transpose, or in a Hermitian formula the adjoint.
 enum class product {
-  general,    // A B
-  symmetric,  // A B, for a symmetric A
-  rank_k,     // A B', where B is A
-  rank_2k,    // A B' + B A'
+  general,     // A B
+  symmetric,   // A B, for a symmetric A
+  triangular,  // A B, for a triangle A. Only panel_kernel forms it, and writes it over B.
+  rank_k,      // A B', where B is A
+  rank_2k,     // A B' + B A'
 };
 
 template <product Kind, bool Hermitian = false>

@@ -36,6 +36,12 @@ class mma_accumulator {
     add_lines<Unrolled, false>(A, transposed(B));
   }
 
+  SMALTI_INLINE bool has_nan() const {
+    bool found = false;
+    repeat<Cols / 16>([&](int c) { repeat<Rows / 2>([&](int e) { found |= is_nan(sums_[c][e / 4][e % 4]); }); });
+    return found;
+  }
+
   /// C = alpha sums + beta C, where the product starts at (i, j) of C.
   template <class View>
   SMALTI_INLINE void store(View C, T alpha, T beta, int i = 0, int j = 0) const {

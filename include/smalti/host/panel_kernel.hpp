@@ -3,6 +3,7 @@
 
 #include <smalti/blas/formula.hpp>
 #include <smalti/blas/mma_accumulator.hpp>
+#include <smalti/blas/trmm.hpp>
 #include <smalti/gemm/portable/pipeline.hpp>
 #include <smalti/host/slice.hpp>
 
@@ -12,7 +13,11 @@ namespace smalti::detail {
 template <int Rows, int Cols, int Depth, int Down, int Across, int Stages, int MinBlocks, class Formula, class Left,
           class Right, class Result>
 struct panel_kernel {
+  /// The result is then B. A piece has all its rows, so no other block reads what this one writes.
+  static constexpr bool is_in_place = Formula::kind == product::triangular;
+
   static_assert(Rows == Cols || !Formula::updates_triangle);
+  static_assert(!is_in_place || (Result::item::is_static && Result::item::static_rows <= Rows));
 
   using smalti_kernel_tag = void;
   using T = typename Result::item::scalar;
@@ -72,11 +77,15 @@ struct panel_kernel {
     accumulator sum({Down, Across, static_cast<int>(seat % Down), static_cast<int>(seat / Down)}, 0, 0);
     const bool adds = alpha != T(0) && A.shape().cols() > 0;
     if (adds) add_terms(sum, Formula::left(A[item]), Formula::right(B[item]), i, j);
+    if constexpr (is_in_place) {
+      // An infinity in B has met the zeros of A, in rows that do not use it. trmm's own steps never multiply those.
+      if (any(block<max_threads>{}, sum.has_nan())) return redo_piece(item, j);
+    }
     const T factor = adds ? Formula::factor(alpha) : T(0);
     if constexpr (Formula::updates_triangle) {
       sum.store(Formula::result(C[item]), factor, beta, i, j);
     } else {
-      sum.store(piece_of(C[item], i, j), factor, beta);
+      sum.store(piece_of(C[item], i, j), factor, is_in_place ? T(0) : beta);
     }
   }
 
@@ -91,14 +100,21 @@ struct panel_kernel {
     }
   }
 
+  SMALTI_INLINE void redo_piece(index_t item, int j) const {
+    const auto whole = C[item];
+    const auto piece = submatrix(whole, 0, j, whole.rows(), min(whole.cols() - j, Cols));
+    trmm(no_trailing_sync(block<max_threads>{}), alpha, A[item], piece);
+  }
+
   SMALTI_INLINE static T* stage(unsigned number) { return shared_memory<T>() + number % Stages * stage_elements; }
 
-  /// Calls add(a, b) for each pair of slices of the piece at (i, j).
+  /// Calls add(a, b) for each pair of slices of the piece at (i, j), or for those from `first` to before `end`.
   template <class First, class Second, class Add>
-  SMALTI_INLINE static void stream(First left, [[maybe_unused]] Second right, int i, [[maybe_unused]] int j, Add add) {
+  SMALTI_INLINE static void stream(First left, [[maybe_unused]] Second right, int i, [[maybe_unused]] int j, Add add,
+                                   int first = 0, int end = dynamic) {
     [[maybe_unused]] constexpr int right_start = left_slice<First>::elements;
     const int slices = static_cast<int>(ceil_div<unsigned>(left.cols(), Depth));
-    stream_slices<Stages>(1 - Stages, slices, [&](int s, int next) SMALTI_INLINE_LAMBDA {
+    const auto turn = [&](int s, int next) SMALTI_INLINE_LAMBDA {
       if (next < slices) {
         left_slice<First>(stage(next)).fetch(left, i, next * Depth);
         if constexpr (!has_one_slice) right_slice<Second>(stage(next) + right_start).fetch(right, next * Depth, j);
@@ -110,7 +126,8 @@ struct panel_kernel {
       } else {
         add(a, right_slice<Second>(stage(s) + right_start).view());
       }
-    });
+    };
+    stream_slices<Stages>(first == 0 ? 1 - Stages : first, end == dynamic ? slices : min(end, slices), turn);
   }
 
   /// An accumulator for factors in global memory.
@@ -125,9 +142,25 @@ struct panel_kernel {
     }
   };
 
+  /// A loop for each run of rows that the diagonal crosses, which leaves out the runs that then hold only zeros.
+  SMALTI_INLINE static void add_triangle(accumulator& sum, left_factor left, right_factor right, int j) {
+    constexpr bool is_lower = (left_factor::form & form::lower) != 0;
+    constexpr int runs = accumulator::row_runs;
+    constexpr int slices = Rows / runs / Depth;
+    static_assert(Rows == runs * slices * Depth);
+    repeat<runs>([&](int r) SMALTI_INLINE_LAMBDA {
+      const auto add = [&](auto a, auto b) SMALTI_INLINE_LAMBDA {
+        sum.add_product(a, b, unchanged{}, is_lower ? r : 0, is_lower ? runs : r + 1);
+      };
+      stream(left, right, 0, j, add, r * slices, (r + 1) * slices);
+    });
+  }
+
   SMALTI_INLINE void add_terms(accumulator& sum, left_factor left, right_factor right, int i, int j) const {
     if constexpr (is_triangle) {
       stream(left, right, 0, 0, [&](auto a, auto b) SMALTI_INLINE_LAMBDA { Formula::add_terms(sum, a, b, alpha); });
+    } else if constexpr (is_in_place && !uses_mma) {
+      add_triangle(sum, left, right, j);
     } else {
       const streaming_accumulator streamed{sum, i, j};
       Formula::add_terms(streamed, left, right, alpha);

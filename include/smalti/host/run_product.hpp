@@ -63,6 +63,20 @@ struct product_call {
     return planned <= few_problems ? run_as<few_problems>(executor, planned) : run_as<many_problems>(executor, planned);
   }
 
+  /// The kernel gives up stages until it fits the shared memory of the smallest GPU.
+  template <panel_plan (*Planner)(product_work), int FewerStages = 0, class Executor>
+  status run_panels(Executor executor) const {
+    constexpr panel_plan plan = Planner(work);
+    using kernel = panel_kernel<plan.rows, plan.cols, plan.depth, plan.down, plan.across, plan.stages - FewerStages,
+                                plan.min_blocks, Formula, Left, Right, Result>;
+    if constexpr (kernel::shared_bytes > most_panel_bytes) {
+      return run_panels<Planner, FewerStages + 1>(executor);
+    } else {
+      const long double blocks = static_cast<long double>(count) * pieces_of(plan, C.shape().rows(), C.shape().cols());
+      return launch_blocks(executor, blocks, kernel{A, B, C, alpha, beta});
+    }
+  }
+
  private:
   template <index_t Count, class Executor>
   status run_as(Executor executor, [[maybe_unused]] index_t planned) const {
@@ -78,9 +92,9 @@ struct product_call {
       // The gemm planner takes the large general products of run-time size.
       constexpr bool is_static = Result::item::is_static && Left::item::is_static && Right::item::is_static;
       if constexpr (plan_teams(work).rows == 0 && (Op != operation::gemm || is_static)) {
-        if (takes_large_panels(work, shape.rows(), shape.cols(), planned)) return run_panels<false>(executor);
+        if (takes_large_panels(work, shape.rows(), shape.cols(), planned)) return run_panels<plan_panels>(executor);
       }
-      return run_panels<true>(executor);
+      return run_panels<plan_small_panels>(executor);
     }
   }
 
@@ -94,20 +108,6 @@ struct product_call {
       return run_teams<Team, Threads, Staged, MinBlocks>(executor, each, left, sum);
     } else {
       return run_teams<Team, Threads, Staged, MinBlocks>(executor, each, left, reads(B, alpha != T(0)), sum);
-    }
-  }
-
-  /// The kernel gives up stages until it fits the shared memory of the smallest GPU.
-  template <bool Small, int FewerStages = 0, class Executor>
-  status run_panels(Executor executor) const {
-    constexpr panel_plan plan = Small ? plan_small_panels(work) : plan_panels(work);
-    using kernel = panel_kernel<plan.rows, plan.cols, plan.depth, plan.down, plan.across, plan.stages - FewerStages,
-                                plan.min_blocks, Formula, Left, Right, Result>;
-    if constexpr (kernel::shared_bytes > most_panel_bytes) {
-      return run_panels<Small, FewerStages + 1>(executor);
-    } else {
-      const long double blocks = static_cast<long double>(count) * pieces_of(plan, C.shape().rows(), C.shape().cols());
-      return launch_blocks(executor, blocks, kernel{A, B, C, alpha, beta});
     }
   }
 };

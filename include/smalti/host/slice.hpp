@@ -5,7 +5,8 @@
 
 namespace smalti::detail {
 
-/// A Rows x Cols slice of an operand in shared memory, laid out along the same side as the operand.
+/// A Rows x Cols slice of an operand in shared memory, laid out along the same side as the operand. A triangle is
+/// filled out with its zeros and ones.
 template <class View, int Rows, int Cols, int Threads>
 class slice {
   using T = typename View::scalar;
@@ -15,6 +16,7 @@ class slice {
   static constexpr int cols = is_upright ? Cols : Rows;
   static constexpr int leading = slice_leading(rows);
   static constexpr int piece = arch::widest_access / sizeof(T);
+  static constexpr bool is_triangle = (View::form & form::triangle) != 0;
 
  public:
   static constexpr int elements = leading * cols;
@@ -24,8 +26,8 @@ class slice {
   SMALTI_INLINE auto view() const {
     constexpr int row_stride = is_upright ? 1 : leading;
     constexpr int col_stride = is_upright ? leading : 1;
-    return matrix_view<const T, Rows, Cols, row_stride, col_stride, View::form>(data_, Rows, Cols, row_stride,
-                                                                                col_stride);
+    using filled = matrix_view<const T, Rows, Cols, row_stride, col_stride, View::form & form::conjugated>;
+    return filled(data_, Rows, Cols, row_stride, col_stride);
   }
 
   /// Starts to copy the part of A that begins at (i, j). What lies outside A becomes zero.
@@ -36,17 +38,19 @@ class slice {
     const T* origin = from.address(first_row, first_col);
     const int real_rows = from.rows() - first_row;
     const int real_cols = from.cols() - first_col;
+    const int below = first_row - first_col;
     if (from.row_stride() == 1 && from.rows() % piece == 0 && from.col_stride() % piece == 0 &&
         arch::is_aligned<arch::widest_access>(from.data())) {
-      if (real_rows >= rows && real_cols >= cols) return copy<piece, true>(from, origin, rows, cols);
-      return copy<piece, false>(from, origin, real_rows, real_cols);
+      if (real_rows >= rows && real_cols >= cols) return copy<piece, true>(from, origin, rows, cols, below);
+      return copy<piece, false>(from, origin, real_rows, real_cols, below);
     }
-    copy<1, false>(from, origin, real_rows, real_cols);
+    copy<1, false>(from, origin, real_rows, real_cols, below);
   }
 
  private:
+  /// The origin lies so far `below` the diagonal.
   template <int Width, bool Whole>
-  SMALTI_INLINE void copy(stored from, const T* origin, int real_rows, int real_cols) const {
+  SMALTI_INLINE void copy(stored from, const T* origin, int real_rows, int real_cols, int below) const {
     constexpr unsigned per_column = rows / Width;
     constexpr unsigned pieces = per_column * cols;
     [[maybe_unused]] constexpr int unrolled = Whole ? 16 : pieces <= 8 * Threads ? 8 : 2;
@@ -62,11 +66,26 @@ class slice {
       const int further = keeps_row ? static_cast<int>(round / per_column) : 0;
       T* to = data_ + (i + j * leading) + further * leading;
       if (Whole || (i < real_rows && j + further < real_cols)) {
-        arch::copy_async<Width>(to, from.with_data(origin).moved(i, j).address(0, further));
+        copy_piece<Width>(to, from.with_data(origin).moved(i, j).address(0, further), below + i - j - further);
       } else {
         arch::store_packet(to, arch::packet<T, Width>{});
       }
     }
+  }
+
+  /// Of a triangle, only what is stored is read.
+  template <int Width>
+  SMALTI_INLINE static void copy_piece(T* to, const T* from, [[maybe_unused]] int below) {
+    if constexpr (is_triangle) {
+      if (!form::stores(stored::form, below, 0) || !form::stores(stored::form, below + Width - 1, 0)) {
+        if (below > 0 || below + Width <= 0) return arch::store_packet(to, arch::packet<T, Width>{});
+        return repeat<Width>([&](int e) {
+          if (form::stores(stored::form, below + e, 0)) return arch::copy_async<1>(to + e, from + e);
+          arch::store_packet(to + e, arch::packet<T, 1>{{below + e == 0 ? T(1) : T(0)}});
+        });
+      }
+    }
+    arch::copy_async<Width>(to, from);
   }
 
   T* data_;

@@ -156,8 +156,8 @@ struct by_teams {
   }
 };
 
-/// A panel_kernel. The result of a rank-k update is its second operand, and its first is both factors.
-template <class Kernel, int Result>
+/// A panel_kernel, whose first factor is operand 0. Its second factor and its result are the operands so numbered.
+template <class Kernel, int Right, int Result>
 struct by_panels {
   using kernel = Kernel;
 
@@ -165,7 +165,7 @@ struct by_panels {
     const call& work = arguments.work;
     using T = typename Kernel::T;
     Kernel{{work, work.operands[0].place},
-           {work, work.operands[Result - 1].place},
+           {work, work.operands[Right].place},
            {work, work.operands[Result].place},
            value_of<T>(work.alpha),
            value_of<T>(work.beta)}();

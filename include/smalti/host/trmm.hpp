@@ -5,7 +5,7 @@
 #include <smalti/host/arguments.hpp>
 #include <smalti/host/large/level3/triangular.hpp>
 #include <smalti/host/large/route.hpp>
-#include <smalti/host/run_advised.hpp>
+#include <smalti/host/run_product.hpp>
 
 namespace smalti {
 namespace detail {
@@ -29,8 +29,14 @@ status run_trmm(Executor executor, T alpha, Matrix A, Sides B) {
   check.input("A", A, is_read);
   check.system(A, "B", B);
   if (check.ends_call()) return check.verdict();
-  return run_advised<operation::trmm, static_sides<typename Sides::item>>(
-      executor, job(trmm_routine<T>{alpha}, no_results, check.count()), reads(A, is_read), updates(B, is_read));
+  using problem = static_problem<operation::trmm, typename Matrix::item, static_sides<typename Sides::item>>;
+  if constexpr (is_trmm_by_panels(problem::value)) {
+    using call = product_call<operation::trmm, formula<product::triangular>, Matrix, Sides, Sides>;
+    return call{check.count(), alpha, A, B, T(0), B}.template run_panels<plan_trmm_panels>(executor);
+  } else {
+    return run_problems<problem>(executor, job(trmm_routine<T>{alpha}, no_results, check.count()), reads(A, is_read),
+                                 updates(B, is_read));
+  }
 }
 
 }  // namespace detail

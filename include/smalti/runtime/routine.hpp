@@ -23,8 +23,10 @@
 namespace smalti::detail::runtime {
 
 template <operation Op, class T>
-using formula_for = conditional<Op == operation::gemm, general_product,
-                                formula<product::rank_k, Op == operation::herk && is_complex<T>>>;
+using formula_for = formula<Op == operation::gemm   ? product::general
+                            : Op == operation::trmm ? product::triangular
+                                                    : product::rank_k,
+                            Op == operation::herk && is_complex<T>>;
 
 /// Sets call::failure, if there is one and the item failed. All who store there store the same.
 template <class Team, class Result>

@@ -81,14 +81,12 @@ constexpr plan advise_general(problem p, index_t count) {
     return {scope_kind::device, 0, 0, 0, 0, 0, 0};
   }
   if (!is_static(p)) return with_teams(block_plan);
-  if (is_within(p.op, operation::gemm, operation::her2k)) {
+  if (is_within(p.op, operation::gemm, operation::her2k) || is_trmm_by_panels(p)) {
     if (index_t{p.rows} * p.sides <= most_for_small_product) return with_teams(small_product_plan);
-    const product_work work = product_of(p);
-    const panel_plan panels =
-        takes_large_panels(work, p.rows, p.sides, count) ? plan_panels(work) : plan_small_panels(work);
+    const panel_plan panels = panels_for(p, count);
     const int threads = panels.down * panels.across * (p.scalar_bytes == 8 && !p.is_complex ? arch::warp_size : 1);
     constexpr index_t largest_grid = 0x7FFFFFFF;
-    return with_teams(threads, threads, shared_bytes_of(work, panels),
+    return with_teams(threads, threads, shared_bytes_of(product_of(p), panels),
                       static_cast<int>(min(pieces_of(panels, p.rows, p.sides), largest_grid)));
   }
   const int blocks = works_by_rows(p.op) && p.op != operation::trmv ? blocks_for_rows(p.rows, elements_of(p)) : 1;

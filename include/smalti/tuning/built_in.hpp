@@ -16,6 +16,12 @@ constexpr bool works_on_entries(operation op) {
   return op <= operation::symmetrize || is_within(op, operation::dot, operation::logsumexp);
 }
 
+constexpr traffic traffic_of(operation op) {
+  if (op == operation::dot || op == operation::dotc || op == operation::distance_l1) return traffic::pair_in;
+  const bool only_reads = is_within(op, operation::nrm2, operation::argmin) || op == operation::logsumexp;
+  return only_reads || op == operation::fill || op == operation::set_identity ? traffic::one_way : traffic::in_and_out;
+}
+
 constexpr bool turns_entries(operation op) { return op == operation::transpose || op == operation::symmetrize; }
 constexpr bool works_by_rows(operation op) { return is_within(op, operation::gemv, operation::her2); }
 constexpr bool works_in_crews(operation op) { return op == operation::ldlt || op == operation::ldlt_solve; }
@@ -26,8 +32,20 @@ constexpr index_t elements_of(problem p) {
 }
 
 constexpr product_work product_of(problem p) {
-  const int terms = p.op >= operation::syr2k ? 2 : p.op >= operation::syrk ? 1 : 0;
-  return {p.rows, p.sides, p.cols, p.scalar_bytes, p.is_complex, terms};
+  const int terms = !is_within(p.op, operation::syrk, operation::her2k) ? 0 : p.op >= operation::syr2k ? 2 : 1;
+  return {
+      p.rows, p.sides, p.cols, p.scalar_bytes, p.is_complex, terms, p.op == operation::symm || p.op == operation::hemm};
+}
+
+constexpr bool is_trmm_by_panels(problem p) {
+  return p.op == operation::trmm && is_static(p) && plan_trmm_panels(product_of(p)).rows != 0;
+}
+
+/// For a batch of `count` products that have no plan for teams.
+constexpr panel_plan panels_for(problem p, index_t count) {
+  const product_work work = product_of(p);
+  if (p.op == operation::trmm) return plan_trmm_panels(work);
+  return takes_large_panels(work, p.rows, p.sides, count) ? plan_panels(work) : plan_small_panels(work);
 }
 
 constexpr workload workload_of(problem p, method kind) {
@@ -77,14 +95,12 @@ constexpr batch_plan plan_factorisation(problem p) {
 
 /// For a batch of `count`. No plan means that a general kernel does the work, or for a product the panels.
 constexpr batch_plan built_in_plan(problem p, index_t count) {
-  if (works_on_entries(p.op)) {
-    const bool folds_a_pair = p.op == operation::dot || p.op == operation::dotc || p.op == operation::distance_l1;
-    return plan_entries(elements_of(p), p.scalar_bytes, folds_a_pair);
-  }
+  if (works_on_entries(p.op)) return plan_entries(elements_of(p), p.scalar_bytes, traffic_of(p.op));
   if (p.op == operation::symv || p.op == operation::hemv) return plan_mirrored_rows(elements_of(p), p.scalar_bytes);
   if (p.op == operation::trmv) return plan_triangle_rows(elements_of(p), p.scalar_bytes);
   if (works_by_rows(p.op)) return plan_rows(elements_of(p), p.scalar_bytes);
   if (is_within(p.op, operation::gemm, operation::her2k)) return plan_teams(product_of(p), count);
+  if (is_trmm_by_panels(p)) return {};
   if (is_within(p.op, operation::eig2, operation::closest_rotation)) return sm90::tiny_plan;
   if (p.op == operation::ormqr) {
     return plan_substitution(

@@ -12,12 +12,13 @@ struct product_work {
   int scalar_bytes;
   bool is_complex;
   int terms;  // 1 for a triangle's update of rank k, 2 for one of rank 2k, and 0 for a whole result
+  bool has_symmetric_factor;
 };
 
 /// The first entry that serves `size`, or no plan.
-template <int Count>
-constexpr batch_plan plan_up_to(const measured<batch_plan> (&table)[Count], int size) {
-  return size <= table[Count - 1].largest ? look_up(table, size).plan : batch_plan{};
+template <class Plan, int Count>
+constexpr Plan plan_up_to(const measured<Plan> (&table)[Count], int size) {
+  return size <= table[Count - 1].largest ? look_up(table, size).plan : Plan{};
 }
 
 /// With a team for each item of a full batch. No plan means that the work needs panels.
@@ -25,6 +26,8 @@ constexpr batch_plan plan_teams(product_work work) {
   if (min(min(work.rows, work.cols), work.depth) < 1) return {};
   const int size = max(max(work.rows, work.cols), work.depth);
   const bool is_wide = work.scalar_bytes > 4;
+  // A team finds an element's side of the diagonal at each use, and panels once. They are quicker if they have no edge.
+  if (work.has_symmetric_factor && work.rows > 32 && work.rows % 16 == 0 && work.cols % work.rows == 0) return {};
   if (work.scalar_bytes > 8) return plan_up_to(sm90::product_c64, size);
   if (work.terms == 0 || work.is_complex)
     return is_wide ? plan_up_to(sm90::product_f64, size) : plan_up_to(sm90::product_f32, size);
@@ -42,6 +45,14 @@ constexpr panel_plan plan_panels(product_work work) {
   }
   if (work.scalar_bytes > 4) return look_up(sm90::triangle_panel_f64, work.rows).plan;
   return (work.terms == 1 ? look_up(sm90::syrk_panel_f32, work.rows) : look_up(sm90::syr2k_panel_f32, work.rows)).plan;
+}
+
+/// For trmm. No plan means that a team does it: B is then too narrow to fill a piece, or fits a team's registers well.
+constexpr panel_plan plan_trmm_panels(product_work work) {
+  if (work.is_complex || work.rows == dynamic) return {};
+  const panel_plan plan =
+      work.scalar_bytes > 4 ? plan_up_to(sm90::trmm_panel_f64, work.rows) : plan_up_to(sm90::trmm_panel_f32, work.rows);
+  return work.cols >= plan.cols * 3 / 4 ? plan : panel_plan{};
 }
 
 /// For a few products, whose small pieces spread over more multiprocessors.

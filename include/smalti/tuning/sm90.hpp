@@ -103,6 +103,7 @@ inline constexpr measured<batch_plan> product_f64[] = {
 // Each entry is {n, {rows, cols, depth, down, across, stages, min_blocks}}.
 
 inline constexpr measured<panel_plan> panel_f32[] = {
+    {48, {48, 48, 16, 12, 8, 3, 0}},
     {64, {64, 64, 32, 16, 8, 2, 0}},
     {96, {96, 96, 16, 8, 16, 3, 0}},
     {128, {64, 64, 32, 16, 8, 2, 0}},

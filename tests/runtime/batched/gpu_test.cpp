@@ -91,6 +91,11 @@ TEST_F(BatchedOnGpu, LargeShapesTakeTheirOwnKernels) {
   expect_right({operation::gels, scalar_type::complex128, 96, style::numpy}, "specialised");
   expect_right({operation::posv, scalar_type::complex64, 62, style::numpy}, "specialised");
   expect_right({operation::potri, scalar_type::float32, 70, style::numpy}, "specialised");
+  expect_right({operation::trmm, scalar_type::float32, 128, style::packed}, "specialised");
+  expect_right({operation::trmm, scalar_type::float64, 70, style::numpy}, "specialised");
+  for (unsigned seed = 0; seed < 4; ++seed) {
+    expect_right({operation::trmm, scalar_type::float64, 101, style::mixed, seed}, "specialised");
+  }
   for (unsigned seed = 0; seed < 12; ++seed) {
     expect_right({operation::gemm, static_cast<scalar_type>(seed % 4), 131, style::mixed, seed}, "device-wide");
   }

@@ -85,7 +85,8 @@ std::vector<std::pair<int, int>> extents_for(operation op, int n) {
     case o::gemv:                                            return {tall, steps, {m, 1}};
     case o::syrk: case o::herk:                              return {tall, {m, m}};
     case o::trsv:                                            return {square, steps};
-    case o::trsm: case o::trmm: case o::potrs: case o::posv: return {square, sides};
+    case o::trmm:                                            return {square, n > 48 ? std::pair{n, m} : sides};
+    case o::trsm: case o::potrs: case o::posv:               return {square, sides};
     case o::getrs: case o::gesv:                             return {square, steps, sides};
     case o::inverse:                                         return {square, square};
     case o::ldlt_solve:                                      return {square, sides, steps};

@@ -64,6 +64,7 @@ using BatchedSource = cache_support::with_nvrtc;
 // The source asserts that the launch's threads and shared memory are the kernel's.
 TEST_F(BatchedSource, CompilesForEveryOperation) {
   std::vector<setting> all{{operation::gemm, scalar_type::float64, 70, style::mixed, 1},
+                           {operation::trmm, scalar_type::float64, 70, style::mixed, 2},
                            {operation::gemv, scalar_type::float32, 520}};
   for (const operation op : operations_in(scalar_type::float32)) {
     const bool is_complex = op == operation::herk;

@@ -19,6 +19,7 @@ inline std::vector<setting> samples() {
       {o::gemm, type::float32, 3, style::mixed, 3},
       {o::syrk, type::float32, 12, style::packed},                              // By sectors
       {o::gemm, type::float32, 35, style::numpy, 0, smalti::regime::by_count},  // By panels
+      {o::trmm, type::float64, 53, style::packed},                              // By panels, in place
       {o::gemv, type::float32, 520, style::packed},                             // Over several blocks
   };
 #ifdef SMALTI_WIDE_TESTS

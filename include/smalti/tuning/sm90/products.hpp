@@ -68,6 +68,19 @@ inline constexpr measured<panel_plan> triangle_panel_f64[] = {
     {128, {128, 128, 8, 4, 2, 3, 0}},
 };
 
+// For trmm, whose pieces hold whole columns. Teams are quicker up to the first entry, which has no plan.
+inline constexpr measured<panel_plan> trmm_panel_f32[] = {
+    {112, {}},
+    {128, {128, 128, 16, 16, 16, 3, 2}},
+};
+
+inline constexpr measured<panel_plan> trmm_panel_f64[] = {
+    {51, {}},
+    {64, {64, 64, 16, 2, 2, 3, 0}},
+    {96, {96, 48, 16, 2, 3, 3, 0}},
+    {128, {128, 64, 8, 4, 2, 4, 0}},
+};
+
 // The complex plans are chosen to fit registers and shared memory, not by measurement. Complex float takes product_f64.
 inline constexpr measured<batch_plan> product_c64[] = {
     {4, {2, 2, 64, staged}},

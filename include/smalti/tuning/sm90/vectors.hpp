@@ -9,7 +9,7 @@ namespace sm90 {
 
 // A reduction of two vectors is quickest when each lane loads a few elements itself. All other calls gain by staging:
 // writes need whole sectors, and one vector has too few bytes to pay for the shuffles of so many lanes. An item that
-// is padded by half a sector costs a tenth more, and the entries for 12, 18 and 24 need no padding.
+// is padded by half a sector costs a tenth more, and the entries for 12 and 18 doubles need no padding.
 // clang-format off
 inline constexpr measured<batch_plan> pair_fold_f32[] = {
     {4, {1, 1, 256, direct}},
@@ -35,8 +35,6 @@ inline constexpr measured<batch_plan> pair_fold_f64[] = {
 
 inline constexpr measured<batch_plan> entries_f32[] = {
     {16, {1, 1, 128, staged}},
-    {20, {2, 1, 128, staged}},
-    {24, {8, 1, 128, staged}},
     {32, {2, 1, 128, staged}},
     {64, {4, 1, 128, staged}},
     {128, {8, 1, 128, staged}},
@@ -62,11 +60,18 @@ inline constexpr measured<batch_plan> entries_f64[] = {
 };
 // clang-format on
 
+/// It takes 8 lanes to read 24 floats unpadded. That pays only in a call that both reads and writes them.
+inline constexpr batch_plan unpadded_24_floats{8, 1, 128, staged};
+
 }  // namespace sm90
 
+enum class traffic { pair_in, one_way, in_and_out };
+
 /// No plan means that the size is not known until run time.
-constexpr batch_plan plan_entries(index_t entries, int scalar_bytes, bool folds_a_pair) {
+constexpr batch_plan plan_entries(index_t entries, int scalar_bytes, traffic moved) {
   if (entries == dynamic) return {};
+  if (entries == 24 && scalar_bytes == 4 && moved == traffic::in_and_out) return sm90::unpadded_24_floats;
+  const bool folds_a_pair = moved == traffic::pair_in;
   const int size = static_cast<int>(min<index_t>(entries, 1 << 20)) * (scalar_bytes > 8 ? 2 : 1);
   const auto singles = folds_a_pair ? look_up(sm90::pair_fold_f32, size) : look_up(sm90::entries_f32, size);
   const auto doubles = folds_a_pair ? look_up(sm90::pair_fold_f64, size) : look_up(sm90::entries_f64, size);
