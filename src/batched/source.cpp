@@ -40,7 +40,7 @@ std::string team_type(const call_shape& shape, const recipe& chosen) {
 
 std::string panel_type(const call_shape& shape, panel_plan plan) {
   const int result = signature_of(shape.op).count() - 1;
-  const int right = shape.op == operation::trmm ? result : result - 1;  // Both factors of a rank-k update are A.
+  const int right = shape.op == operation::gemm || shape.op == operation::trmm ? 1 : 0;  // A rank-k update has only A.
   std::string text = formatted("by_panels<panel_kernel<%d, %d, %d, %d, %d, %d, 0, formula_for<operation::%s, %s>",
                                plan.rows, plan.cols, plan.depth, plan.down, plan.across, plan.stages,
                                std::string(name_of(shape.op)).c_str(), type_name(shape.type));

@@ -60,7 +60,7 @@ TEST_P(BatchedProducts, InterleavedOperandsInPanels) {
 
 // The first two have no edge, and the last is stored by rows.
 TEST_P(BatchedProducts, ASymmetricFactorInPanels) {
-  check_full_batch(where(), from_host<symm, float, size<48, 48>, as::upper>(), 100);
+  check_full_batch(where(), from_host<symm, float, size<48, 48>, as::upper>(), 259);
   check_full_batch(where(), from_host<symm, float, size<96, 3>>(), 2);
   check_full_batch(where(), from_host<symm, double, size<41, 35>, as::upper | as::row_major>(), 100);
 }

@@ -185,6 +185,12 @@ TEST(Advisor, SpreadsTwentyFourFloatsOnlyIfTheyAreReadAndWritten) {
   for (const operation op : {operation::iamax, operation::logsumexp, operation::fill}) EXPECT_EQ(lanes(op), 2);
 }
 
+TEST(Advisor, GivesAFloatSymmPanelsOnlyInAFullBatch) {
+  const sm::problem symm = sm::problem_of<float>(operation::symm, 48);
+  EXPECT_EQ(sm::advise(symm).lanes, 96);
+  EXPECT_EQ(sm::advise(symm, 64).lanes, 256);
+}
+
 TEST(Advisor, CutsAWideTrmmIntoPiecesOfWholeColumns) {
   const auto blocks = [](int n, int sides) {
     return sm::advise(sm::problem_of<double>(operation::trmm, n, n, sides)).blocks_per_problem;

@@ -85,7 +85,7 @@ struct panel_kernel {
     if constexpr (Formula::updates_triangle) {
       sum.store(Formula::result(C[item]), factor, beta, i, j);
     } else {
-      sum.store(piece_of(C[item], i, j), factor, is_in_place ? T(0) : beta);
+      sum.store(piece_of(C[item], i, j), factor, is_in_place ? T(0) : beta);  // trmm has no beta.
     }
   }
 
@@ -108,7 +108,8 @@ struct panel_kernel {
 
   SMALTI_INLINE static T* stage(unsigned number) { return shared_memory<T>() + number % Stages * stage_elements; }
 
-  /// Calls add(a, b) for each pair of slices of the piece at (i, j), or for those from `first` to before `end`.
+  /// Calls add(a, b) for each pair of slices of the piece at (i, j). Or it stops before slice `end`, with the next ones
+  /// on their way, and another call resumes there as `first`.
   template <class First, class Second, class Add>
   SMALTI_INLINE static void stream(First left, [[maybe_unused]] Second right, int i, [[maybe_unused]] int j, Add add,
                                    int first = 0, int end = dynamic) {
@@ -146,13 +147,13 @@ struct panel_kernel {
   SMALTI_INLINE static void add_triangle(accumulator& sum, left_factor left, right_factor right, int j) {
     constexpr bool is_lower = (left_factor::form & form::lower) != 0;
     constexpr int runs = accumulator::row_runs;
-    constexpr int slices = Rows / runs / Depth;
-    static_assert(Rows == runs * slices * Depth);
+    constexpr int slices_a_run = Rows / runs / Depth;
+    static_assert(Rows == runs * slices_a_run * Depth);
     repeat<runs>([&](int r) SMALTI_INLINE_LAMBDA {
       const auto add = [&](auto a, auto b) SMALTI_INLINE_LAMBDA {
         sum.add_product(a, b, unchanged{}, is_lower ? r : 0, is_lower ? runs : r + 1);
       };
-      stream(left, right, 0, j, add, r * slices, (r + 1) * slices);
+      stream(left, right, 0, j, add, r * slices_a_run, (r + 1) * slices_a_run);
     });
   }
 

@@ -16,7 +16,6 @@ class slice {
   static constexpr int cols = is_upright ? Cols : Rows;
   static constexpr int leading = slice_leading(rows);
   static constexpr int piece = arch::widest_access / sizeof(T);
-  static constexpr bool is_triangle = (View::form & form::triangle) != 0;
 
  public:
   static constexpr int elements = leading * cols;
@@ -76,9 +75,10 @@ class slice {
   /// Of a triangle, only what is stored is read.
   template <int Width>
   SMALTI_INLINE static void copy_piece(T* to, const T* from, [[maybe_unused]] int below) {
-    if constexpr (is_triangle) {
+    if constexpr ((View::form & form::triangle) != 0) {
       if (!form::stores(stored::form, below, 0) || !form::stores(stored::form, below + Width - 1, 0)) {
-        if (below > 0 || below + Width <= 0) return arch::store_packet(to, arch::packet<T, Width>{});
+        const bool meets_diagonal = below <= 0 && below + Width > 0;
+        if (!meets_diagonal) return arch::store_packet(to, arch::packet<T, Width>{});
         return repeat<Width>([&](int e) {
           if (form::stores(stored::form, below + e, 0)) return arch::copy_async<1>(to + e, from + e);
           arch::store_packet(to + e, arch::packet<T, 1>{{below + e == 0 ? T(1) : T(0)}});

@@ -21,18 +21,23 @@ constexpr Plan plan_up_to(const measured<Plan> (&table)[Count], int size) {
   return size <= table[Count - 1].largest ? look_up(table, size).plan : Plan{};
 }
 
-/// With a team for each item of a full batch. No plan means that the work needs panels.
-constexpr batch_plan plan_teams(product_work work) {
+/// With a team for each item. No plan means that none holds the work.
+constexpr batch_plan team_that_holds(product_work work) {
   if (min(min(work.rows, work.cols), work.depth) < 1) return {};
   const int size = max(max(work.rows, work.cols), work.depth);
   const bool is_wide = work.scalar_bytes > 4;
-  // A team finds an element's side of the diagonal at each use, and panels once. They are quicker if they have no edge.
-  if (work.has_symmetric_factor && work.rows > 32 && work.rows % 16 == 0 && work.cols % work.rows == 0) return {};
   if (work.scalar_bytes > 8) return plan_up_to(sm90::product_c64, size);
   if (work.terms == 0 || work.is_complex)
     return is_wide ? plan_up_to(sm90::product_f64, size) : plan_up_to(sm90::product_f32, size);
   if (is_wide) return work.terms == 1 ? plan_up_to(sm90::syrk_f64, size) : plan_up_to(sm90::syr2k_f64, size);
   return work.terms == 1 ? plan_up_to(sm90::syrk_f32, size) : plan_up_to(sm90::syr2k_f32, size);
+}
+
+/// For a full batch. No plan means that the work takes panels. So does a float symm of order 48 or 64, whose pieces
+/// have no edge: they find an element's side of the diagonal once, and a team at each use.
+constexpr batch_plan plan_teams(product_work work) {
+  const bool fills_panels = work.rows > 32 && work.rows % 16 == 0 && work.cols == work.rows;
+  return work.has_symmetric_factor && fills_panels ? batch_plan{} : team_that_holds(work);
 }
 
 /// For a batch that fills the GPU. An extent that is `dynamic` counts as 64.
@@ -52,7 +57,8 @@ constexpr panel_plan plan_trmm_panels(product_work work) {
   if (work.is_complex || work.rows == dynamic) return {};
   const panel_plan plan =
       work.scalar_bytes > 4 ? plan_up_to(sm90::trmm_panel_f64, work.rows) : plan_up_to(sm90::trmm_panel_f32, work.rows);
-  return work.cols >= plan.cols * 3 / 4 ? plan : panel_plan{};
+  const bool fills_most_of_a_piece = work.cols >= plan.cols * 3 / 4;
+  return fills_most_of_a_piece ? plan : panel_plan{};
 }
 
 /// For a few products, whose small pieces spread over more multiprocessors.
@@ -68,9 +74,10 @@ constexpr bool spreads_few(product_work work, index_t count) {
 
 /// For `count` products. A few take the time of one, so each then gets a block to itself.
 constexpr batch_plan plan_teams(product_work work, index_t count) {
-  const batch_plan usual = plan_teams(work);
+  if (count > few_problems) return plan_teams(work);
+  const batch_plan usual = team_that_holds(work);
   const int size = min(work.rows, work.cols);
-  if (usual.rows == 0 || count > few_problems || size <= 12) return usual;
+  if (usual.rows == 0 || size <= 12) return usual;
   if (spreads_few(work, count)) return {};
   return size <= 32 ? batch_plan{16, 8, 128, staging::inputs} : batch_plan{16, 16, 256, staging::inputs};
 }

@@ -17,6 +17,8 @@ rt::call_shape shape_for(const setting& chosen) {
   return shape_of(work);
 }
 
+const setting mixed_trmm{operation::trmm, scalar_type::float64, 70, style::mixed, 2};
+
 TEST(BatchedRecipes, AreTheAdvisorsPlansForPackedOperands) {
   for (const scalar_type type : {scalar_type::float32, scalar_type::complex128}) {
     for (const operation op : operations_in(type)) {
@@ -52,6 +54,12 @@ TEST(BatchedRecipes, LeaveEmptyAndCostlyShapesToTheGeneralKernel) {
   EXPECT_EQ(recipe_for(shape_for({operation::geqp3, scalar_type::float32, 300})).obstacle, "");  // It works in memory.
 }
 
+TEST(BatchedRecipes, GiveAWideTrmmPanelsUnlessItsSidesHaveASource) {
+  const auto rows = [](const setting& chosen) { return recipe_for(shape_for(chosen)).panels.rows; };
+  EXPECT_EQ(rows(mixed_trmm), 96);
+  EXPECT_EQ(rows({operation::trmm, scalar_type::float64, 70, style::numpy}), 0);
+}
+
 TEST(BatchedRecipes, AreExplained) {
   const rt::call_shape shape = shape_for({operation::potrf, scalar_type::float32, 64, style::numpy});
   const std::string text = explain_specialised(shape, recipe_for(shape), rt::kernel_origin::disk);
@@ -64,7 +72,7 @@ using BatchedSource = cache_support::with_nvrtc;
 // The source asserts that the launch's threads and shared memory are the kernel's.
 TEST_F(BatchedSource, CompilesForEveryOperation) {
   std::vector<setting> all{{operation::gemm, scalar_type::float64, 70, style::mixed, 1},
-                           {operation::trmm, scalar_type::float64, 70, style::mixed, 2},
+                           mixed_trmm,
                            {operation::gemv, scalar_type::float32, 520}};
   for (const operation op : operations_in(scalar_type::float32)) {
     const bool is_complex = op == operation::herk;
