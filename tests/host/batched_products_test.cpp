@@ -67,7 +67,6 @@ TEST_P(BatchedProducts, ASymmetricFactorInPanels) {
 
 // The first has no edge. The others have two pieces, or columns that are no whole number of accesses.
 TEST_P(BatchedProducts, ATriangularFactorInPanels) {
-  if (where().kind == target::backward) return;
   const subject whole = from_host<trmm, double, size<64, 64>, as::lower>();
   verify(where(), whole, {}, {-1.5}, 2);
   verify(where(), whole, {}, {0}, 2);

@@ -33,8 +33,8 @@ constexpr index_t elements_of(problem p) {
 
 constexpr product_work product_of(problem p) {
   const int terms = !is_within(p.op, operation::syrk, operation::her2k) ? 0 : p.op >= operation::syr2k ? 2 : 1;
-  return {
-      p.rows, p.sides, p.cols, p.scalar_bytes, p.is_complex, terms, p.op == operation::symm || p.op == operation::hemm};
+  const bool has_symmetric_factor = is_within(p.op, operation::symm, operation::hemm);
+  return {p.rows, p.sides, p.cols, p.scalar_bytes, p.is_complex, terms, has_symmetric_factor};
 }
 
 constexpr bool is_trmm_by_panels(problem p) {

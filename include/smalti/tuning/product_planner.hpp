@@ -52,9 +52,9 @@ constexpr panel_plan plan_panels(product_work work) {
   return (work.terms == 1 ? look_up(sm90::syrk_panel_f32, work.rows) : look_up(sm90::syr2k_panel_f32, work.rows)).plan;
 }
 
-/// For trmm. No plan means that a team does it: B is then too narrow to fill a piece, or fits a team's registers well.
+/// For a trmm of static size. No plan means that a team does it: B is too narrow for a piece, or suits its registers.
 constexpr panel_plan plan_trmm_panels(product_work work) {
-  if (work.is_complex || work.rows == dynamic) return {};
+  if (work.is_complex) return {};
   const panel_plan plan =
       work.scalar_bytes > 4 ? plan_up_to(sm90::trmm_panel_f64, work.rows) : plan_up_to(sm90::trmm_panel_f32, work.rows);
   const bool fills_most_of_a_piece = work.cols >= plan.cols * 3 / 4;
