@@ -80,7 +80,14 @@ struct batch_kernel : Arguments... {
       arch::wait_for_copies();
       arch::block_barrier();
     }
-    work(first, present);
+    const int rank = thread_index().x;
+    const int slot = items == 1 ? 0 : static_cast<int>(static_cast<unsigned>(rank) / Team::static_size);
+    if (joins_in(slot < present)) {
+      const Team team = team_of(rank, slot < present);
+      const int mine = shuffles ? min(slot, present - 1) : slot;
+      const Result result = routine(no_trailing_sync(team), Arguments::item(area<Arguments>(), first, mine)...);
+      if (results != nullptr && is_leader(team)) observed(results + first + mine, access::write) = result;
+    }
     if constexpr (((Arguments::bytes != 0 && Arguments::is_written) || ...)) {
       arch::block_barrier();
       (Arguments::flush(area<Arguments>(), first, present), ...);
@@ -88,6 +95,8 @@ struct batch_kernel : Arguments... {
   }
 
  private:
+  static constexpr bool shuffles = Team::is_grid && Team::static_size > 1;
+
   template <class Argument>
   SMALTI_INLINE static void* area() {
     constexpr int offset = ((Arguments::position < Argument::position ? Arguments::bytes : 0) + ...);
@@ -99,25 +108,20 @@ struct batch_kernel : Arguments... {
     return shared_memory<unsigned char>() + staged_bytes + rank / Team::rows * Team::relay_bytes;
   }
 
-  SMALTI_INLINE void work(index_t first, int present) const {
-    const int rank = thread_index().x;
-    const int slot = items == 1 ? 0 : static_cast<int>(static_cast<unsigned>(rank) / Team::static_size);
-    const bool has_item = slot < present;
-    if constexpr (!Team::is_grid) {
-      if (has_item) call(Team{}, first, slot);
-    } else if constexpr (Team::static_size == 1) {
-      if (has_item) call(Team(0, 0, true), first, slot);
-    } else if (items == 1 || arch::ballot(arch::full_mask, has_item) != 0) {
-      // Shuffles are cheapest in a warp that the compiler knows to be whole. So a vote decides for all its lanes, and a
-      // team past the end of the batch repeats the last item and stores nothing.
-      call(Team(arch::full_mask, rank, has_item || Team::static_size >= arch::warp_size, relay(rank)), first,
-           min(slot, present - 1));
-    }
+  SMALTI_INLINE static bool joins_in(bool has_item) {
+    // Shuffles are cheapest in a warp that the compiler knows to be whole. So a vote decides for all its lanes, and a
+    // team past the end of the batch repeats the last item and stores nothing.
+    return shuffles ? items == 1 || arch::ballot(arch::full_mask, has_item) != 0 : has_item;
   }
 
-  SMALTI_INLINE void call(Team team, index_t first, int slot) const {
-    const Result result = routine(no_trailing_sync(team), Arguments::item(area<Arguments>(), first, slot)...);
-    if (results != nullptr && is_leader(team)) observed(results + first + slot, access::write) = result;
+  SMALTI_INLINE static Team team_of([[maybe_unused]] int rank, [[maybe_unused]] bool has_item) {
+    if constexpr (!Team::is_grid) {
+      return {};
+    } else if constexpr (Team::static_size == 1) {
+      return Team(0, 0, true);
+    } else {
+      return Team(arch::full_mask, rank, has_item || Team::static_size >= arch::warp_size, relay(rank));
+    }
   }
 };
 

@@ -33,14 +33,21 @@ template <class View, class Source, bool Copies, bool Clears>
 inline constexpr bool is_unready<unready<View, Source, Copies, Clears>> = Copies || Clears;
 
 template <class Team, class View>
-SMALTI_INLINE View readied(Team /*team*/, View item) {
+SMALTI_INLINE void make_ready(Team /*team*/, View /*item*/) {}
+
+template <class Team, class View, class Source, bool Copies, bool Clears>
+SMALTI_INLINE void make_ready([[maybe_unused]] Team team, [[maybe_unused]] unready<View, Source, Copies, Clears> item) {
+  if constexpr (Copies) copy_cells(team, item.source, item.view);
+  if constexpr (Clears) clear_rest(team, item.view);
+}
+
+template <class View>
+SMALTI_INLINE View view_of(View item) {
   return item;
 }
 
-template <class Team, class View, class Source, bool Copies, bool Clears>
-SMALTI_INLINE View readied([[maybe_unused]] Team team, unready<View, Source, Copies, Clears> item) {
-  if constexpr (Copies) copy_cells(team, item.source, item.view);
-  if constexpr (Clears) clear_rest(team, item.view);
+template <class View, class Source, bool Copies, bool Clears>
+SMALTI_INLINE View view_of(unready<View, Source, Copies, Clears> item) {
   return item.view;
 }
 
@@ -51,14 +58,9 @@ struct readying_routine {
 
   template <class Team, class... Items>
   SMALTI_INLINE auto operator()(Team team, Items... items) const {
-    return run<(is_unready<Items> || ...)>(team, readied(team, items)...);
-  }
-
- private:
-  template <bool Waits, class Team, class... Views>
-  SMALTI_INLINE auto run(Team team, Views... views) const {
-    if constexpr (Waits) team.sync();
-    const auto result = routine(team, views...);
+    (make_ready(team, items), ...);
+    if constexpr ((is_unready<Items> || ...)) team.sync();
+    const auto result = routine(team, view_of(items)...);
     report_failure(team, result, failure);
     return result;
   }
