@@ -1,4 +1,4 @@
-"""nvcc unrolls a sweep in full. If it gives up, the kernel is still right and spills nothing, but is far slower."""
+"""nvcc unrolls a sweep in full. If it gives up, the kernel is still right, but is far slower."""
 
 import os
 import subprocess
@@ -11,7 +11,9 @@ NVCC = os.environ.get("SMALTI_NVCC", "")
 PREAMBLE = """
 #include <smalti/lapack/cholesky_update.hpp>
 #include <smalti/lapack/gesv.hpp>
+#include <smalti/lapack/inverse.hpp>
 #include <smalti/lapack/posv.hpp>
+#include <smalti/lapack/potri.hpp>
 namespace sm = smalti;
 """
 
@@ -30,6 +32,13 @@ class Unrolling(unittest.TestCase):
         cholesky = "sm::posv(sm::lanes<8>{}, sm::matrix<16, 16>(A), sm::vector<16>(b))"
         self.assertEqual(ptx_of("sm::complex<float>", lu).count("%dynamic_smem_size"), 16)
         self.assertEqual(ptx_of("sm::complex<double>", cholesky).count("%dynamic_smem_size"), 16)
+
+    def test_so_has_each_step_of_a_complex_inverse(self) -> None:
+        team = "sm::detail::grid<4, 2>(~0U, threadIdx.x, true)"
+        general = f"sm::inverse({team}, sm::matrix<16, 16>(A), sm::matrix<16, 16>(b))"
+        definite = "sm::potri(sm::lanes<4>{}, sm::matrix<16, 16>(A))"
+        for call in (general, definite):
+            self.assertEqual(ptx_of("sm::complex<float>", call).count("%dynamic_smem_size"), 16, call)
 
     def test_every_four_steps_of_a_large_update_have_their_own_root(self) -> None:
         team = "sm::detail::grid<8, 4>(~0U, threadIdx.x, true)"

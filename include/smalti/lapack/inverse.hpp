@@ -16,7 +16,7 @@ SMALTI_INLINE int gauss_jordan(Tableau& tableau) {
   using T = typename Matrix::scalar;
   Matrix& A = tableau.matrix;
   first_failure singular;
-  factor_sweep<Matrix::static_rows, 2 * Matrix::weight>(A.team(), A.rows(), [&](auto next) {
+  factor_sweep<Matrix::static_rows, Matrix::weight>(A.team(), A.rows(), [&](auto next) {
     auto column = A.column(next, every());
     const auto candidates = A.by_rows(column);
     const step k = tableau.choose(candidates, next);
@@ -25,7 +25,7 @@ SMALTI_INLINE int gauss_jordan(Tableau& tableau) {
     const auto down = mapped(candidates, [inverse](T x) { return x * inverse; });
 
     tableau.eliminate(k, down);
-    A.overwrite(cells(every(), at(k)),
+    A.overwrite(cells(every(), at(next)),
                 [&](place i, place /*j*/, T /*a*/) { return i.index == k.index ? T(1) : -down[i]; });
     tableau.scale_row(k, inverse);
     singular.note(k, pivot == T(0));

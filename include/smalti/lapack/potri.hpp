@@ -15,7 +15,7 @@ SMALTI_INLINE int invert_factor(Matrix& A) {
   using real = real_of<T>;
   using earlier = span<relation::before>;
   first_failure singular;
-  factor_sweep<Matrix::static_rows, 2 * Matrix::weight>(A.team(), A.rows(), [&](auto k) {
+  factor_sweep<Matrix::static_rows, Matrix::weight>(A.team(), A.rows(), [&](auto k) {
     auto column = A.column(k, from(k));
     const real diagonal = real_part(column.at(k));
     const real inverse = divisor<real>(diagonal)(1);

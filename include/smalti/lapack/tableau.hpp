@@ -11,6 +11,7 @@ namespace smalti::detail {
 /// Every index but k.
 struct all_but {
   static constexpr bool is_single = false;
+  static constexpr int width = dynamic;
 
   step k;
 

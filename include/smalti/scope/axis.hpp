@@ -13,6 +13,10 @@ struct cyclic_axis {
   static constexpr int members = Members;
   static constexpr int slots = max(ceil_div(Extent, Members), 1);
 
+  /// Whether a step or a span of this type lies within one slot.
+  template <class Part>
+  static constexpr bool is_one_slot = (Part::width != dynamic) && (Members % Part::width == 0);
+
   int seat;
 
   /// The bounds of a slot's index, over all members.
@@ -46,6 +50,9 @@ struct relabelled_axis {
   static constexpr int members = Members;
   static constexpr int slots = cyclic_axis<Extent, Members>::slots;
   static constexpr int padding = -1;
+
+  template <class Part>
+  static constexpr bool is_one_slot = false;
 
   int seat;
   int labels[slots];
@@ -89,17 +96,37 @@ struct relabelled_axis {
 };
 
 /// get(s) for the slot s that has index k in the member that holds it. Other members get that of some other slot.
-template <class Axis, class Get>
-SMALTI_INLINE auto select(const Axis& axis, step k, Get get) {
-  decltype(get(0)) value{};
-  bool is_first = true;
-  repeat<Axis::slots>([&](int s) {
-    if (!Axis::meets(at(k), s)) return;
-    const auto candidate = get(s);
-    value = (is_first || axis.has(at(k), s)) ? candidate : value;
-    is_first = false;
-  });
-  return value;
+template <class Axis, class Step, class Get>
+SMALTI_INLINE auto select([[maybe_unused]] const Axis& axis, Step k, Get get) {
+  if constexpr (Axis::template is_one_slot<Step>) {
+    return get(k.low / Axis::members);
+  } else {
+    decltype(get(0)) value{};
+    bool is_first = true;
+    repeat<Axis::slots>([&](int s) {
+      if (!Axis::meets(at(k), s)) return;
+      const auto candidate = get(s);
+      value = (is_first || axis.has(at(k), s)) ? candidate : value;
+      is_first = false;
+    });
+    return value;
+  }
+}
+
+/// Neighbouring slots of an axis.
+template <int Count>
+struct slot_run {
+  int first = 0;
+};
+
+/// The slots that the type of a span leaves in question.
+template <class Axis, class Span>
+SMALTI_INLINE auto slots_for([[maybe_unused]] Span span) {
+  if constexpr (Axis::template is_one_slot<Span>) {
+    return slot_run<1>{span.k.low / Axis::members};
+  } else {
+    return slot_run<Axis::slots>{};
+  }
 }
 
 /// One value for each of a member's slots on an axis.

@@ -32,13 +32,13 @@ struct mirror {
   SMALTI_INLINE constexpr int rows() const { return static_rows; }
   SMALTI_INLINE constexpr int cols() const { return static_cols; }
 
-  template <class Span>
-  SMALTI_INLINE auto column(step k, Span span) const {
+  template <class Step = step, class Span>
+  SMALTI_INLINE auto column(Step k, Span span) const {
     return line<!Transposed>(k, span, same_map<unchanged>{});
   }
 
-  template <class Span, class Maps = same_map<unchanged>>
-  SMALTI_INLINE auto row(step k, Span span, const Maps& maps = {}) const {
+  template <class Step = step, class Span, class Maps = same_map<unchanged>>
+  SMALTI_INLINE auto row(Step k, Span span, const Maps& maps = {}) const {
     return line<Transposed>(k, span, maps);
   }
 
@@ -83,8 +83,8 @@ struct mirror {
     }
   };
 
-  template <bool IsColumn, class Span, class Maps>
-  SMALTI_INLINE auto line(step k, Span span, const Maps& maps) const {
+  template <bool IsColumn, class Step, class Span, class Maps>
+  SMALTI_INLINE auto line(Step k, Span span, const Maps& maps) const {
     if constexpr (IsColumn) {
       return seen_line(inner.column(k, span, stored_maps<Maps>{maps}));
     } else {

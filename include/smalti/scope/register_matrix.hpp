@@ -59,8 +59,8 @@ class register_matrix {
   SMALTI_INLINE step locate(step k) const { return rows_.locate(grid_, k); }
 
   /// Part of column k. Its holders first apply maps[j] to it, where j is their place for the column.
-  template <class Span, class Maps = same_map<unchanged>>
-  SMALTI_INLINE auto column(step k, Span span, const Maps& maps = {}) const {
+  template <class Step = step, class Span, class Maps = same_map<unchanged>>
+  SMALTI_INLINE auto column(Step k, Span span, const Maps& maps = {}) const {
     const auto mine = for_slots<T>(rows_, span, [&](int r) {
       return select(cols_, k, [&](int c) { return maps[place{c, k.index}](values_[r][c]); });
     });
@@ -68,8 +68,8 @@ class register_matrix {
   }
 
   /// Part of row k, likewise.
-  template <class Span, class Maps = same_map<unchanged>>
-  SMALTI_INLINE auto row(step k, Span span, [[maybe_unused]] const Maps& maps = {}) const {
+  template <class Step = step, class Span, class Maps = same_map<unchanged>>
+  SMALTI_INLINE auto row(Step k, Span span, [[maybe_unused]] const Maps& maps = {}) const {
     constexpr int row_bytes = sizeof(values_[0]);
     if constexpr (is_same<row_axis, relabelled_axis<Rows, Grid::rows>> && is_same<Maps, same_map<unchanged>> &&
                   row_bytes > arch::widest_access && row_bytes <= Grid::relay_bytes) {
@@ -110,7 +110,7 @@ class register_matrix {
   SMALTI_INLINE void update(region<RowSpan, ColSpan, Form> where, Change change) {
     const auto in_row = membership(rows_, where.rows);
     const auto in_col = membership(cols_, where.cols);
-    for_each_slot<Form>([&](place i, place j) {
+    for_each_slot<Form>(slots_for<row_axis>(where.rows), slots_for<col_axis>(where.cols), [&](place i, place j) {
       const T old = own(i, j);
       const T changed = change(i, j, old);
       // With a branch here, the optimiser ends up keeping two or three copies of each element.
@@ -159,7 +159,7 @@ class register_matrix {
   /// Calls visit(i, j) for each of my elements that Form stores, padding aside.
   template <unsigned Form, class Visit>
   SMALTI_INLINE void for_stored(Visit visit) const {
-    for_each_slot<Form>([&](place i, place j) {
+    for_each_slot<Form>(slots_for<row_axis>(every()), slots_for<col_axis>(every()), [&](place i, place j) {
       const bool surely = form::stores(Form, row_axis::first(i.slot), col_axis::last(j.slot)) &&
                           form::stores(Form, row_axis::last(i.slot), col_axis::first(j.slot));
       const bool is_real = rows_.is_real(i.slot) && cols_.is_real(j.slot);
@@ -170,12 +170,12 @@ class register_matrix {
   SMALTI_INLINE void set_own(place i, place j, T value) { values_[i.slot][j.slot] = value; }
 
  private:
-  /// Visits the slots in which some member has an element that Form stores.
-  template <unsigned Form, class Visit>
-  SMALTI_INLINE void for_each_slot(Visit visit) const {
-    repeat<row_axis::slots * col_axis::slots>([&](int slot) {
-      const int r = slot % row_axis::slots;
-      const int c = slot / row_axis::slots;
+  /// Of these slots, visits those in which some member has an element that Form stores.
+  template <unsigned Form, int Down, int Across, class Visit>
+  SMALTI_INLINE void for_each_slot(slot_run<Down> down, slot_run<Across> across, Visit visit) const {
+    repeat<Down * Across>([&](int slot) {
+      const int r = down.first + slot % Down;
+      const int c = across.first + slot / Down;
       if (form::stores(Form, row_axis::last(r), col_axis::first(c)) ||
           form::stores(Form, row_axis::first(r), col_axis::last(c))) {
         visit(place{r, rows_.index(r)}, place{c, cols_.index(c)});

@@ -10,9 +10,18 @@
 namespace smalti::detail {
 
 struct step {
+  static constexpr int width = dynamic;
+
   int index;
   int low, high;   // low <= index <= high
   int holder = 0;  // After row exchanges, the grid row (modulo their number) that holds matrix row `index`
+};
+
+/// A step, or its span, that lies between two neighbouring multiples of Width, and so can name its slot outright.
+/// A search of the slots folds to that, but only after nvcc has copied all of it for every step.
+template <class Base, int Width>
+struct aligned : Base {
+  static constexpr int width = Width;
 };
 
 /// The step so many after k.
@@ -30,6 +39,7 @@ enum class relation { any, at, after, from, before };
 template <relation Relation>
 struct span {
   static constexpr bool is_single = Relation == relation::at;
+  static constexpr int width = dynamic;
 
   step k;
 
@@ -62,9 +72,13 @@ struct span {
 };
 
 SMALTI_INLINE constexpr span<relation::any> every() { return {}; }
-SMALTI_INLINE constexpr span<relation::at> at(step k) { return {k}; }
 SMALTI_INLINE constexpr span<relation::after> after(step k) { return {k}; }
 SMALTI_INLINE constexpr span<relation::from> from(step k) { return {k}; }
+
+template <class Step>
+SMALTI_INLINE constexpr aligned<span<relation::at>, Step::width> at(Step k) {
+  return {{k}};
+}
 
 /// The rows of a span, for a change that leaves all other rows as they are. Registers then need no test.
 template <class Span>

@@ -32,8 +32,8 @@ SMALTI_INLINE constexpr int groups_in_a_loop([[maybe_unused]] int weight) {
 #endif
 }
 
-template <int Loop>
-struct step_of_loop : step {};
+template <int Loop, int Width>
+struct step_of_loop : aligned<step, Width> {};
 
 /// Calls body(k) for each of Count steps, with a loop for each group of Width.
 template <direction Direction, int Count, int Width, int Weight, int Done = 0, class Body>
@@ -43,7 +43,7 @@ SMALTI_INLINE void sweep_groups(Body body) {
   SMALTI_DETAIL_UNROLL
   for (int g = Done; g < end; ++g) {
     const int low = (Direction == direction::forward ? g : groups - 1 - g) * Width;
-    const step_of_loop<Done> first{{low, low, min(low + Width, Count) - 1}};
+    const step_of_loop<Done, Width> first{{{low, low, min(low + Width, Count) - 1}}};
     if constexpr (Width == 1) {
       body(first);
     } else {
