@@ -25,6 +25,10 @@ if(SMALTI_CUDA)
                            LIBRARIES smalti::runtime CUDA::cudart_static Threads::Threads)
   smalti_add_batched_tests(smalti_batched_recipe_tests SOURCES recipe_test.cpp LIBRARIES smalti_kernel_cache)
 
+  add_executable(smalti_cold_compiles EXCLUDE_FROM_ALL cold_compiles.cpp)
+  target_link_libraries(smalti_cold_compiles PRIVATE smalti_batched_trials smalti_kernel_cache GTest::gmock)
+  smalti_add_warnings(smalti_cold_compiles)
+
   # Its kernels take long to compile, so it is built only on request, and is no part of the suite.
   add_executable(smalti_random_tests EXCLUDE_FROM_ALL random_test.cpp)
   target_link_libraries(smalti_random_tests PRIVATE smalti_batched_trials smalti::runtime CUDA::cudart_static
