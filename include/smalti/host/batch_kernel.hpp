@@ -95,7 +95,7 @@ struct batch_kernel : Arguments... {
   }
 
  private:
-  static constexpr bool shuffles = Team::is_grid && Team::static_size > 1;
+  static constexpr bool shuffles = Team::is_grid && !is_lone<Team>;
 
   template <class Argument>
   SMALTI_INLINE static void* area() {
@@ -117,7 +117,7 @@ struct batch_kernel : Arguments... {
   SMALTI_INLINE static Team team_of([[maybe_unused]] int rank, [[maybe_unused]] bool has_item) {
     if constexpr (!Team::is_grid) {
       return {};
-    } else if constexpr (Team::static_size == 1) {
+    } else if constexpr (is_lone<Team>) {
       return Team(0, 0, true);
     } else {
       return Team(arch::full_mask, rank, has_item || Team::static_size >= arch::warp_size, relay(rank));
