@@ -20,8 +20,9 @@ constexpr std::array type_names{"f32", "f64", "c32", "c64"};
 
 /// Gives a call with one right-hand side many, if its routine takes them.
 bool widen(rt::call& work) {
+  if (work.op == operation::trsv) return false;
   const rt::signature roles = rt::signature_of(work.op);
-  for (int position = 1; position < roles.count() && work.op != operation::trsv; ++position) {
+  for (int position = 1; position < roles.count(); ++position) {
     const rt::parameter role = roles.each[position];
     rt::operand& B = work.operands[position];
     if (role.use < rt::usage::updated || role.holds != rt::content::matrix || B.cols != 1) continue;
@@ -34,9 +35,7 @@ bool widen(rt::call& work) {
 }
 
 /// A shape that gets the general kernel has no time.
-std::string seconds_for(rt::call work) {
-  if (const smalti::status checked = normalise(work); !checked.ok()) throw std::runtime_error(checked.message());
-  const rt::call_shape shape = shape_of(work);
+std::string seconds_for(const rt::call_shape& shape) {
   const rt::recipe chosen = recipe_for(shape);
   if (!chosen.obstacle.empty()) return "";
   const auto start = std::chrono::steady_clock::now();
@@ -50,11 +49,14 @@ std::string seconds_for(rt::call work) {
 /// Gives each compile a new process, and prints the rows in order.
 class report {
  public:
-  void add(const rt::call& work, int n, int sides) {
+  void add(rt::call work, int n) {
+    const std::string name = name_for(work.op);  // In its normal form, a real herk is a syrk.
+    if (const smalti::status checked = normalise(work); !checked.ok()) throw std::runtime_error(checked.message());
+    const rt::call_shape shape = shape_of(work);
     if (running_.size() == at_once) print_oldest();
     running_.emplace_back([&] {
-      return name_for(work.op) + "," + type_names.at(static_cast<int>(work.type)) + "," + std::to_string(n) + "," +
-             std::to_string(sides) + "," + seconds_for(work);
+      return name + "," + type_names.at(static_cast<int>(work.type)) + "," + std::to_string(n) + "," +
+             std::to_string(problem_of_shape(shape).sides) + "," + seconds_for(shape);
     });
   }
 
@@ -77,8 +79,8 @@ void time_routine(report& rows, operation op, rt::scalar_type type) {
   for (const int n : orders) {
     const trial packed({op, type, n, style::packed, 0, smalti::regime::full, 1, 2});
     rt::call work = packed.call();
-    rows.add(work, n, 1);
-    if (n == many_sides && widen(work)) rows.add(work, n, many_sides);
+    rows.add(work, n);
+    if (n == many_sides && widen(work)) rows.add(work, n);
   }
 }
 
