@@ -12,7 +12,7 @@ SMALTI_EXECUTOR_SUITE(ArchMma);
 namespace ptx = arch::ptx;
 
 constexpr int cols = 16;   // Of C: 8 for each of two warps
-constexpr int words = 16;  // Of depth: more than one step, so that each feeds the next
+constexpr int words = 16;  // Of depth: several steps of most atoms, so that each feeds the next
 
 /// A and B have a line of words for each row or column of C. Both kernels add their product to C.
 template <class Left, class Right, int Words, bool HalfSums>
@@ -119,6 +119,7 @@ TEST_P(ArchMma, DoubleKeepsItsFullPrecision) {
   const format wide{-(1 << 24), 1 << 24};
   check_product<ptx::f64>(where(), wide, wide);
   check_product<ptx::f64, ptx::f64, 4>(where(), wide, wide);
+  check_product<ptx::f64, ptx::f64, 16>(where(), wide, wide);
 }
 
 TEST_P(ArchMma, NarrowFloatsAreExactOnIntegers) {

@@ -158,6 +158,12 @@ TEST_P(GemmPortable, TheLoopsThatOnlyABuildWithoutTensorCoresHas) {
 #endif
 }
 
+TEST_P(GemmPortable, TwoConjugatesOnTheTensorCores) {
+  using wide = matmul::arithmetic<sm::complex<double>, sm::complex<double>>;
+  check_loops<wide, major::k, major::k, true>(where(),
+                                              matmul::portable::loops<wide, matmul::portable::complex_64x64_deep>{});
+}
+
 TEST_P(GemmPortable, Float) { check<float>(where()); }
 TEST_P(GemmPortable, Tf32) { check<float, float, sm::tf32>(where()); }
 TEST_P(GemmPortable, Double) { check<double>(where()); }

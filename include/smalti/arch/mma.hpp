@@ -16,10 +16,10 @@ constexpr int mma_architecture = 0;
 /// C (16 x 8) += A (16 x Words words) B (Words words x 8), by a whole warp. Left and Right are kinds of word (ptx::f16
 /// and so on) of one width. With g = lane / 4 and t = lane % 4, a lane holds
 ///   a[h + 2q] = word t + 4q of row g + 8h,   b[q] = word t + 4q of column g,   c[2h + e] = C(g + 8h, 2t + e).
-/// Only double comes 4 words deep too.
+/// Only double comes 4 and 16 words deep too.
 template <class Left, class Right = Left, int Words = 8>
 class mma_atom {
-  static_assert(Left::bits == Right::bits && (Words == 8 || (Words == 4 && is_same<Left, ptx::f64>)));
+  static_assert(Left::bits == Right::bits && (Words == 8 || ((Words == 4 || Words == 16) && is_same<Left, ptx::f64>)));
   static constexpr int steps = Words / 4;
 
  public:
@@ -72,6 +72,8 @@ class mma_atom {
       repeat<2 * steps>([&](int n) { mma_8x8<Left, Right>(c + n % 2 * 2, a[n], b[n / 2]); });
     } else if constexpr (Words == 4 || mma_architecture < 80) {
       repeat<steps>([&](int q) { mma_16x8<Left, Right>(c, a + 2 * q, b[q]); });
+    } else if constexpr (Words == 16) {
+      mma_16x8_deepest<Left, Right>(c, a, b);
     } else {
       mma_16x8_deep<Left, Right>(c, a, b);
     }

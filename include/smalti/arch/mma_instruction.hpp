@@ -20,6 +20,16 @@ inline constexpr char mma_suffix<ptx::b1_xor>[] = ".xor.popc";
 #define SMALTI_DETAIL_MMA_NAMES(words) \
   "n"((words)*Left::per_word), "C"(Left::name), "C"(Right::name), "C"(mma_suffix<Left>)
 
+/// 16 x 8 sums, 16 doubles deep.
+template <class Left, class Right>
+SMALTI_INLINE void mma_16x8_deepest(double* c, const double* a, const double* b) {
+  asm volatile(SMALTI_DETAIL_MMA("m16n8", "f64", 16, 17, 18, 19,
+                                 "{%0,%1,%2,%3}, {%4,%5,%6,%7,%8,%9,%10,%11}, {%12,%13,%14,%15}, {%0,%1,%2,%3}")
+               : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+               : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(a[4]), "d"(a[5]), "d"(a[6]), "d"(a[7]), "d"(b[0]),
+                 "d"(b[1]), "d"(b[2]), "d"(b[3]), SMALTI_DETAIL_MMA_NAMES(16));
+}
+
 /// 16 x 8 sums, 8 words deep. Unsigned sums are pairs of halves.
 template <class Left, class Right, class Sum, class Word>
 SMALTI_INLINE void mma_16x8_deep(Sum* c, const Word* a, const Word* b) {

@@ -48,12 +48,13 @@ struct double_32x32 {
   static constexpr block_plan plan{"mma_32x32", 1, 1, 4, 2, 1, 3, 4, false, 34, 1500};
 };
 
-/// Blocks that have a multiprocessor each stay in step, and so find each other's slices in the L2 cache. That quarters
-/// the reads from memory, whose power would otherwise lower the clock.
+/// Blocks that have a multiprocessor each stay in step, and so find each other's slices in the L2 cache. That saves
+/// reads from memory, whose power would lower the clock. The deepest atom keeps the tensor cores busiest, and its
+/// operands leave registers for no larger tile.
 template <class A>
-struct complex_double_128x64 {
-  using warp = complex_tensor_core_warp<A, 32, 32>;
-  static constexpr block_plan plan{"mma_128x64", 4, 2, 1, 4, 2, 3, 1, true, 59, 3000};
+struct complex_64x64_deep {
+  using warp = complex_tensor_core_warp<A, 32, 16, 16>;
+  static constexpr block_plan plan{"mma_64x64_deep", 2, 4, 1, 4, 2, 3, 1, true, 62, 3000};
 };
 
 template <class A>
@@ -124,7 +125,7 @@ constexpr auto portable_loops() {
   } else if constexpr (is_same<T, double>) {
     return loops<A, double_128x64, double_32x32, fma_32x32>{};
   } else if constexpr (is_same<T, complex<double>>) {
-    return loops<A, complex_double_128x64, complex_64x64, complex_32x32, fma_32x32>{};
+    return loops<A, complex_64x64_deep, complex_64x64, complex_32x32, fma_32x32>{};
   } else if constexpr (mma_64x64<A>::warp::least_sm > 75) {
     return loops<A, mma_128x128, mma_64x64, fma_64x64>{};
   } else {
