@@ -14,7 +14,7 @@ std::vector<T> counting(int count) {
 }
 
 /// Reverses the order of the packets, on their way through shared memory.
-template <class T, int Count, bool Async>
+template <class T, int Count, bool Async, bool ThroughL1>
 struct reverse_packets {
   const T* in;
   T* out;
@@ -23,7 +23,7 @@ struct reverse_packets {
     const int rank = arch::thread_rank();
     T* const shared = sm::shared_memory<T>();
     if constexpr (Async) {
-      arch::copy_async<Count>(shared + rank * Count, in + rank * Count);
+      arch::copy_async<Count, ThroughL1>(shared + rank * Count, in + rank * Count);
       arch::commit_copies();
       arch::wait_for_copies();
     } else {
@@ -34,28 +34,30 @@ struct reverse_packets {
   }
 };
 
-template <class T, int Count, bool Async>
+template <class T, int Count, bool Async, bool ThroughL1>
 void check_size(const support::executor& where) {
   const support::buffer<T> in(where, counting<T>(threads * Count));
   const support::buffer<T> out(where, threads * Count);
   ASSERT_TRUE(support::succeeded(support::run(where, {1, threads, sizeof(T) * threads * Count},
-                                              reverse_packets<T, Count, Async>{in.data(), out.data()})));
+                                              reverse_packets<T, Count, Async, ThroughL1>{in.data(), out.data()})));
   const auto oracle = [](int i) { return (threads - 1 - i / Count) * Count + i % Count + 1; };
   EXPECT_EQ(out.read(), per_thread::expected<T>(threads * Count, oracle)) << Count << " of " << sizeof(T) << " bytes";
 }
 
-template <bool Async>
+template <bool Async, bool ThroughL1 = false>
 void check_every_size(const support::executor& where) {
-  check_size<float, 1, Async>(where);
-  check_size<float, 2, Async>(where);
-  check_size<float, 4, Async>(where);
-  check_size<double, 1, Async>(where);
-  check_size<double, 2, Async>(where);
+  check_size<float, 1, Async, ThroughL1>(where);
+  check_size<float, 2, Async, ThroughL1>(where);
+  check_size<float, 4, Async, ThroughL1>(where);
+  check_size<double, 1, Async, ThroughL1>(where);
+  check_size<double, 2, Async, ThroughL1>(where);
 }
 
 TEST_P(ArchCopy, PacketsOfEverySize) { check_every_size<false>(where()); }
 
 TEST_P(ArchCopy, AsynchronousCopiesOfEverySize) { check_every_size<true>(where()); }
+
+TEST_P(ArchCopy, AsynchronousCopiesThroughL1) { check_every_size<true, true>(where()); }
 
 /// A pipeline with Ahead groups in flight, each of two copies, in a ring that is just large enough.
 template <int Ahead>

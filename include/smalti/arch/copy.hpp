@@ -82,7 +82,8 @@ SMALTI_INLINE T load_once(const T* from, [[maybe_unused]] source_line where = {}
 }
 
 /// Starts copying Count elements (4, 8 or 16 bytes) from global to shared memory, with no register in between.
-template <int Count, class T>
+/// Only copies of 16 bytes can bypass the L1 cache, and they do unless ThroughL1.
+template <int Count, bool ThroughL1 = false, class T>
 SMALTI_INLINE void copy_async(T* to, const T* from, [[maybe_unused]] source_line where = {}) {
 #if !defined(__CUDA_ARCH__)
   simulated().copy_async(to, from, Count * sizeof(T), where);
@@ -90,7 +91,7 @@ SMALTI_INLINE void copy_async(T* to, const T* from, [[maybe_unused]] source_line
   constexpr int bytes = Count * sizeof(T);
   const auto shared = static_cast<unsigned>(__cvta_generic_to_shared(to));
   const auto global = __cvta_generic_to_global(from);
-  if constexpr (bytes == widest_access) {  // Only this size may bypass L1.
+  if constexpr (bytes == widest_access && !ThroughL1) {
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared), "l"(global) : "memory");
   } else {
     asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(shared), "l"(global), "n"(bytes) : "memory");

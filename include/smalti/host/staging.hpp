@@ -21,6 +21,13 @@ class staging_area {
   static constexpr int leading = choose_layout(rows, cols, sizeof(T), {GridRows, GridCols, BothWays, Across}).leading;
   static constexpr int stride = choose_layout(rows, cols, sizeof(T), {GridRows, GridCols, BothWays, Across}).stride;
   static constexpr int piece = longest_run<T>(Items * size);
+  static constexpr int sector = arch::sector_bytes / sizeof(T);
+
+  // Where padding has moved an item by half a sector, a copy that bypasses L1 asks the L2 cache for each sector twice.
+  // Going through L1 pays for matrices of up to 12 x 12 floats. Larger problems keep L1 busy themselves, and so lose by
+  // it. A vector's length does not tell the size of its problem.
+  static constexpr bool through_l1 = cols > 1 && size * sizeof(T) <= 12 * 12 * sizeof(float) &&
+                                     ((leading - rows) % sector != 0 || (stride - size) % sector != 0);
 
  public:
   static constexpr int bytes = staging_layout{leading, stride}.bytes(Items, sizeof(T));
@@ -37,7 +44,7 @@ class staging_area {
   template <class Batch>
   SMALTI_INLINE void fetch(const Batch& batch, index_t first, int present) const {
     for_each_piece(batch, first, present, [](T* shared, const T* global, auto width) {
-      arch::copy_async<decltype(width)::value>(shared, global);
+      arch::copy_async<decltype(width)::value, through_l1>(shared, global);
     });
   }
 
@@ -76,7 +83,6 @@ class staging_area {
   /// Whether the sector around an element holds part of the view's triangle. Where columns are not whole sectors, the
   /// other triangle travels too, and returns unchanged.
   SMALTI_INLINE static bool is_needed(unsigned element) {
-    constexpr int sector = arch::sector_bytes / sizeof(T);
     if (rows % sector != 0) return true;
     const int i = static_cast<int>(element % rows / sector * sector);
     const int j = static_cast<int>(element / rows % cols);
