@@ -185,6 +185,17 @@ TEST(Advisor, SpreadsTwentyFourFloatsOnlyIfTheyAreReadAndWritten) {
   for (const operation op : {operation::iamax, operation::logsumexp, operation::fill}) EXPECT_EQ(lanes(op), 2);
 }
 
+TEST(Advisor, StagesWholeSectorsForASubstitutionOfOddOrder) {
+  for (const operation op : {operation::trsv, operation::potrs, operation::getrs}) {
+    const sm::plan singles = sm::advise(sm::problem_of<float>(op, 37));
+    const sm::plan doubles = sm::advise(sm::problem_of<double>(op, 37));
+    EXPECT_EQ(singles.problems_per_block, 8);
+    EXPECT_EQ(doubles.problems_per_block, 4);
+    EXPECT_GT(singles.shared_bytes, 8 * 37 * 37 * 4);
+    EXPECT_GT(doubles.shared_bytes, 4 * 37 * 37 * 8);
+  }
+}
+
 TEST(Advisor, GivesAFloatSymmPanelsOnlyInAFullBatch) {
   const sm::problem symm = sm::problem_of<float>(operation::symm, 48);
   EXPECT_EQ(sm::advise(symm).lanes, 96);

@@ -67,6 +67,11 @@ inline constexpr measured<batch_plan> two_substitutions_f64[] = {
     {64, {32, 1, 32, staged}},
 };
 
+// For one right-hand side, from 33 to 37. A block's 8 float or 4 double matrices fill whole sectors even at an odd
+// order. Otherwise every other block would start inside a sector, and ask the L2 cache for each one twice.
+inline constexpr batch_plan whole_sectors_f32{16, 1, 128, staged};
+inline constexpr batch_plan whole_sectors_f64{32, 1, 128, staged};
+
 // For as many right-hand sides as rows, from 17 on. A wide grid leaves a member few columns, each of which takes a
 // shuffle at every step.
 
@@ -110,6 +115,10 @@ constexpr batch_plan plan_triangle_rows(index_t elements, int scalar_bytes) {
   return is_halved ? batch_plan{32, 2, 128, staging::none} : plan_rows(elements, scalar_bytes);
 }
 
+constexpr bool takes_whole_sectors(workload work) {
+  return work.sides == 1 && !work.is_complex && work.rows == work.cols && work.rows > 32 && work.rows <= 37;
+}
+
 /// For a substitution. More right-hand sides get more members: up to a warp, until the problem is large both ways.
 constexpr batch_plan plan_substitution(workload work) {
   if (!is_bounded(work)) return {};
@@ -118,6 +127,7 @@ constexpr batch_plan plan_substitution(workload work) {
     const bool is_measured = !work.is_complex && fits(work, {plan.rows, plan.cols}, most_operand_registers);
     return is_measured ? plan : fitted(plan, work);
   }
+  if (takes_whole_sectors(work)) return work.scalar_bytes > 4 ? sm90::whole_sectors_f64 : sm90::whole_sectors_f32;
   const batch_plan plan = measured_for(work, sm90::substitution_f32, sm90::substitution_f64);
   if (work.sides <= 1) return fitted(plan, work);
   const int members = min(plan.rows * square_grid(floor_power_of_two(work.sides)).cols, int{arch::warp_size});
@@ -125,6 +135,7 @@ constexpr batch_plan plan_substitution(workload work) {
 }
 
 constexpr batch_plan plan_two_substitutions(workload work) {
+  if (takes_whole_sectors(work)) return plan_substitution(work);
   const bool is_measured = work.scalar_bytes == 8 && work.sides == 1 && work.rows > 24 && work.rows <= 64;
   return is_measured ? look_up(sm90::two_substitutions_f64, work.rows).plan : plan_substitution(work);
 }
