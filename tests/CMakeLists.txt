@@ -51,7 +51,7 @@ set(runtime_sources ${test_sources})
 list(FILTER runtime_sources INCLUDE REGEX "^runtime/")
 list(FILTER test_sources EXCLUDE REGEX "^runtime/")
 
-set(host_only "^(tools/|interop/eigen|gemm/planner|tuning/(placement|advisor|table))")
+set(host_only "^(tools/|interop/eigen|gemm/planner|scope/aligned_step|tuning/(placement|advisor|table))")
 set(kernel_sources ${test_sources})
 list(FILTER kernel_sources EXCLUDE REGEX "${host_only}")
 smalti_kernel_sources(${kernel_sources})
