@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <mutex>
 
+#include <unistd.h>
 #include <boost/context/protected_fixedsize_stack.hpp>
 
 namespace smalti::detail::sim {
@@ -14,6 +15,13 @@ constexpr std::size_t stack_bytes = std::size_t{1} << 20;
 
 // Each stack is two mappings, and Linux allows a process 65,530.
 constexpr int most_stacks = 16384;
+
+// Boost's own page_size() uses static thread-local storage where it is linked statically. A library with that cannot be
+// loaded into a running C++ process, such as Python with PyTorch.
+struct stack_traits : boost::context::stack_traits {
+  static std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
+};
+using guarded_stack = boost::context::basic_protected_fixedsize_stack<stack_traits>;
 
 struct stack_pool {
   std::mutex mutex;
@@ -46,7 +54,7 @@ stack_lease::~stack_lease() {
 
 boost::context::stack_context stack_lease::take() {
   const std::lock_guard lock(pool().mutex);
-  if (pool().idle.empty()) pool().idle.push_back(boost::context::protected_fixedsize_stack(stack_bytes).allocate());
+  if (pool().idle.empty()) pool().idle.push_back(guarded_stack(stack_bytes).allocate());
   taken_.push_back(pool().idle.back());
   pool().idle.pop_back();
 

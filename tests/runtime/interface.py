@@ -45,6 +45,10 @@ class Interface(unittest.TestCase):
         self.assertTrue(any(name.startswith("libsmalti.so.") for name in needed))
         self.assertEqual([name for name in needed if re.search("blas|lapack|cuda|fortran", name)], [])
 
+    def test_neither_needs_static_thread_local_storage(self) -> None:
+        # dlopen refuses such a library once the process has used libstdc++'s, as importing PyTorch or JAX does.
+        self.assertNotIn("STATIC_TLS", run("readelf", "--dynamic", RUNTIME, F77).stdout)
+
     def test_the_headers_are_c99_and_cpp_and_need_no_other(self) -> None:
         for language, standard in [("c", "c99"), ("c++", "c++11")]:
             for header in ("smalti/blas.h", "cublas.h"):
