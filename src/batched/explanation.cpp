@@ -25,12 +25,16 @@ std::string explain_specialised(const call_shape& shape, const recipe& chosen, k
   const int lanes = chosen.panels.rows != 0 ? chosen.threads : chosen.lanes;
   const plan layout = with_teams(lanes, chosen.threads, chosen.shared_bytes,
                                  static_cast<int>(min<index_t>(chosen.blocks_an_item, INT_MAX)));
-  const std::string why = why_planned(built_table, p, shape.count, advise_from(built_table, p, shape.count));
+  std::string why = why_planned(built_table, p, shape.count, advise_from(built_table, p, shape.count));
+  const batch_plan advised = plan_for(built_table, p, shape.count);
+  if (chosen.teams.rows * chosen.teams.cols > advised.rows * advised.cols && advised.rows != 0) {
+    why += ". It has more lanes than the static-size call, which shortens its compile";
+  }
+  if (chosen.stages_more) why += ". It is staged, for the sake of rows, sources or workspace";
   const char* const kernel = origin == kernel_origin::compiled ? "specialised, compiled by this process"
                              : origin == kernel_origin::disk   ? "specialised, from the cache on disk"
                                                                : "specialised, from the cache in memory";
-  return lines(shape, kernel, describe(layout),
-               chosen.stages_more ? why + ". It is staged, for the sake of rows, sources or workspace" : why);
+  return lines(shape, kernel, describe(layout), why);
 }
 
 std::string explain_general(const call_shape& shape, int threads, const std::string& why) {

@@ -6,6 +6,7 @@ namespace smalti::detail::runtime {
 namespace {
 
 constexpr bool is_product(operation op) { return is_within(op, operation::gemm, operation::herk); }
+constexpr bool pivots_columns(operation op) { return is_within(op, operation::geqp3, operation::gelsy); }
 constexpr bool is_matrix(const operand_form& X) { return X.rows > 1 && X.cols > 1; }
 constexpr bool has_source(const operand_form& X) { return X.source.items != batching::absent; }
 
@@ -106,13 +107,21 @@ recipe by_panels(const call_shape& shape, problem p) {
   return made;
 }
 
-/// For QR with column pivoting. With no plan, a block still holds the matrix in its registers if that fits.
-bool is_costly(problem p, index_t count) {
-  constexpr index_t most_elements_a_lane = 32;  // With twice as many, NVRTC takes 10 to 20 s.
-  const batch_plan plan = plan_for(built_table, p, count);
-  const int lanes =
-      plan.rows != 0 ? plan.rows * plan.cols : place_work(phases_of(p).work[0], block_plan.lanes, true).members();
-  return lanes != 0 && index_t{p.rows} * max(p.cols, p.sides) > most_elements_a_lane * lanes;
+/// Whether the problem is a QR with column pivoting that would take too long to compile for so many lanes.
+bool is_costly(problem p, int lanes) {
+  constexpr index_t most_elements_a_lane = 64;  // With so many, NVRTC takes up to about 10 s.
+  return pivots_columns(p.op) && lanes != 0 && index_t{p.rows} * max(p.cols, p.sides) > most_elements_a_lane * lanes;
+}
+
+/// The advisor's plan, with more lanes if it is costly.
+batch_plan affordable_plan(problem p, index_t count) {
+  batch_plan plan = plan_for(built_table, p, count);
+  for (int lanes = plan.rows * plan.cols; is_costly(p, lanes) && lanes < largest_team;) {
+    lanes *= 2;
+    const placement grid = grid_for(phases_of(p).work[0], lanes);
+    plan = {grid.rows, grid.cols, lanes > arch::warp_size ? lanes : plan.threads, plan.staged, 1};
+  }
+  return plan;
 }
 
 const char* obstacle_to(const call_shape& shape) {
@@ -120,10 +129,13 @@ const char* obstacle_to(const call_shape& shape) {
     const operand_form& X = shape.operands.at(position);
     if (X.rows == 0 || X.cols == 0) return "An operand is empty.";
   }
-  const bool pivots_columns = shape.op == operation::geqp3 || shape.op == operation::gelsy;
-  return pivots_columns && is_costly(problem_of_shape(shape), shape.count)
-             ? "Its own kernel would take too long to compile."
-             : "";
+  const problem p = problem_of_shape(shape);
+  if (!pivots_columns(p.op)) return "";
+  const batch_plan plan = affordable_plan(p, shape.count);
+  // With no plan, a block still holds the matrix in its registers if that fits.
+  const int lanes =
+      plan.rows != 0 ? plan.rows * plan.cols : place_work(phases_of(p).work[0], block_plan.lanes, true).members();
+  return is_costly(p, lanes) ? "Its own kernel would take too long to compile." : "";
 }
 
 }  // namespace
@@ -157,7 +169,7 @@ recipe recipe_for(const call_shape& shape) {
     if (const int blocks = blocks_for_rows(p.rows, elements_of(p)); blocks > 1)
       return by_scopes(shape, block_plan, blocks);
   }
-  if (const batch_plan plan = plan_for(built_table, p, shape.count); plan.rows != 0) return by_grids(shape, plan);
+  if (const batch_plan plan = affordable_plan(p, shape.count); plan.rows != 0) return by_grids(shape, plan);
   if (is_trmm_by_panels(p) && !has_source(shape.operands[1])) return by_panels(shape, p);
   if (!is_product(p.op)) return by_scopes(shape, plan_general(elements_of(p)));
   return index_t{p.rows} * p.sides <= most_for_small_product ? by_scopes(shape, small_product_plan)

@@ -75,6 +75,10 @@ TEST_P(Geqp3, StaticSizes) {
 
 TEST_P(Geqp3, Batched) { check(where(), {from_host<geqp3, float, size<7, 1, 7>, as::packed, as::raw>()}); }
 
+TEST_P(Geqp3, StepsThatShareALoopAcrossRegisters) {
+  verify(where(), from_host<geqp3, double, size<11, 1, 13>, as::packed, as::raw>(), {}, {}, 6);
+}
+
 TEST_P(Geqp3, AgreesWithLapack) {
   generator draw(precision::f64, 1);
   for (const auto& [m, n] : {std::pair{9, 6}, {4, 7}}) {

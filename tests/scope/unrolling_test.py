@@ -1,7 +1,8 @@
-"""nvcc unrolls a sweep in full. If it gives up, the kernel is still right, but is far slower."""
+"""nvcc unrolls a sweep as far as it is meant to. If not, the kernel is still right, but is far slower."""
 
 import os
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -10,6 +11,7 @@ NVCC = os.environ.get("SMALTI_NVCC", "")
 
 PREAMBLE = """
 #include <smalti/lapack/cholesky_update.hpp>
+#include <smalti/lapack/geqp3.hpp>
 #include <smalti/lapack/gesv.hpp>
 #include <smalti/lapack/inverse.hpp>
 #include <smalti/lapack/posv.hpp>
@@ -18,10 +20,17 @@ namespace sm = smalti;
 """
 
 
-def ptx_of(scalar: str, call: str) -> str:
+def compiled(scalar: str, call: str, form: str) -> bytes:
     source = f"{PREAMBLE}__global__ void kernel({scalar}* A, {scalar}* b, int* pivots) {{ {call}; }}"
-    command = [NVCC, "-std=c++17", "-arch=sm_90", f"-I{ROOT}/include", "--ptx", "-x", "cu", "-", "-o", "-"]
-    return subprocess.run(command, input=source, capture_output=True, text=True, check=True).stdout
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "kernel")
+        command = [NVCC, "-std=c++17", "-arch=sm_90", f"-I{ROOT}/include", form, "-x", "cu", "-", "-o", str(output)]
+        subprocess.run(command, input=source, capture_output=True, text=True, check=True)
+        return output.read_bytes()
+
+
+def ptx_of(scalar: str, call: str) -> str:
+    return compiled(scalar, call, "--ptx").decode()
 
 
 @unittest.skipUnless(NVCC, "It needs nvcc.")
@@ -44,6 +53,11 @@ class Unrolling(unittest.TestCase):
         team = "sm::detail::grid<8, 4>(~0U, threadIdx.x, true)"
         update = f"sm::cholesky_update({team}, sm::matrix<96, 96>(A), sm::vector<96>(b))"
         self.assertEqual(ptx_of("float", update).count("rsqrt.approx"), 96 // 4)
+
+    def test_pivoted_qr_stays_within_the_instruction_cache(self) -> None:
+        team = "sm::detail::grid<2, 2>(~0U, threadIdx.x, true)"
+        factor = f"sm::geqp3({team}, sm::matrix<16, 16>(A), pivots, sm::vector<16>(b))"
+        self.assertLess(len(compiled("double", factor, "--cubin")), 128 << 10)
 
 
 if __name__ == "__main__":

@@ -78,10 +78,11 @@ SMALTI_INLINE int pivoted_qr(Scope scope, Matrix A, Columns columns, Taus tau) {
     auto held = hold(team, A);
     auto order = hold(team, numbers, false);  // One more row, which is exchanged with the rest
     set_entries(order, [](int /*i*/, int j) { return j + 1; });
-    constexpr int longer = 8;  // A step is so much longer than a plain update, and must still be unrolled.
+    constexpr int weight = 8 * decltype(held)::weight;  // A step is so much longer than a plain update.
+    constexpr int length = (weight / 2 + 88) * int{sizeof(T) / sizeof(float)};  // The mean step, as compiled for sm_90
     auto taus = ledger_for<static_steps<Matrix>>(team, tau);
     first_failure failure;
-    sweep<direction::forward, static_steps<Matrix>, longer* decltype(held)::weight>(team, tau.rows(), [&](auto k) {
+    cached_sweep<static_steps<Matrix>, weight, length>(team, tau.rows(), [&](auto k) {
       const int longest = longest_column(held, k);
       exchange_columns(held, k, longest);
       exchange_columns(order, k, longest);

@@ -126,4 +126,23 @@ SMALTI_INLINE void compact_sweep(Team team, int count, Body body) {
   }
 }
 
+/// The fewest steps to a loop that keep `count` steps of about `length` instructions each in the instruction cache.
+/// Past it, a kernel takes twice as long. Up to `free_width` steps share their code with no selects.
+SMALTI_INLINE constexpr int cached_width(int count, int length, int free_width) {
+  constexpr int cached_instructions = 7600;
+  int width = count <= longest_unrolled_sweep && 2 * count * length <= cached_instructions ? 1 : free_width;
+  while (width < count && ceil_div(count, width) * length > cached_instructions) width *= 2;
+  return width;
+}
+
+/// A forward sweep of long steps, each of about Length instructions.
+template <int Count, int Weight, int Length, class Team, class Body>
+SMALTI_INLINE void cached_sweep(Team team, int count, Body body) {
+  if constexpr (Team::is_grid) {
+    sweep_groups<direction::forward, Count, cached_width(Count, Length, Team::shorter_side), Weight>(body);
+  } else {
+    sweep<direction::forward, Count, Weight>(team, count, body);
+  }
+}
+
 }  // namespace smalti::detail

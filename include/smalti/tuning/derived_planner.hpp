@@ -7,12 +7,15 @@
 namespace smalti::detail {
 
 constexpr batch_plan plan_pivoted_qr(workload work) {
+  if (work.scalar_bytes == 8 && work.rows == work.cols && work.rows > 16 && work.rows <= 18) {
+    return sm90::crowded_pivoted_qr_f64;
+  }
   return plan_by_area(work, sm90::pivoted_qr_f32, sm90::pivoted_qr_f64);
 }
 
 /// The grid holds A, and later the transpose of R.
 constexpr batch_plan plan_least_norm(workload work) {
-  const batch_plan plan = plan_pivoted_qr(work);
+  const batch_plan plan = plan_by_area(work, sm90::pivoted_qr_f32, sm90::pivoted_qr_f64);
   if (plan.rows == 0) return plan;
   return fitted(plan, {work.kind, work.cols, min(work.rows, work.cols), work.sides, work.scalar_bytes});
 }

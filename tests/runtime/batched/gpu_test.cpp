@@ -75,14 +75,20 @@ TEST_P(EachOperationOnGpu, IsRightInTheGeneralKernel) {
 }
 
 TEST_P(EachOperationOnGpu, IsRightInItsSpecialisedKernel) {
-  const bool may_be_costly = GetParam() == operation::geqp3 || GetParam() == operation::gelsy;
   expect_right({GetParam(), scalar_type::float32, 4, style::packed}, "specialised");
-  expect_right({GetParam(), scalar_type::float32, 32, style::numpy}, may_be_costly ? "" : "specialised");
+  expect_right({GetParam(), scalar_type::float32, 32, style::numpy}, "specialised");
   expect_right({GetParam(), widest(), 3, style::mixed, 7, sm::regime::few}, "specialised");
 }
 
 INSTANTIATE_TEST_SUITE_P(Batched, EachOperationOnGpu, testing::ValuesIn(operations_in(scalar_type::float32)),
                          [](const auto& each) { return name_for(each.param); });
+
+TEST_F(BatchedOnGpu, PivotedQrIsRightWithMoreLanesThanItsPlan) {
+  expect_right({operation::geqp3, scalar_type::float64, 18, style::mixed}, "specialised");
+  expect_right({operation::gelsy, scalar_type::float64, 12, style::numpy}, "specialised");
+  expect_right({operation::gelsy, scalar_type::float32, 48, style::packed}, "specialised");
+  expect_right({operation::geqp3, scalar_type::float32, 96, style::numpy}, "specialised");
+}
 
 TEST_F(BatchedOnGpu, LargeShapesTakeTheirOwnKernels) {
   expect_right({operation::gemm, scalar_type::float32, 100, style::numpy}, "specialised");

@@ -1,6 +1,8 @@
 // The choice of a specialised kernel, its explanation, and its source under NVRTC.
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "batched/explanation.hpp"
 #include "runtime/kernel_cache/support.hpp"
 #include "trial.hpp"
@@ -26,8 +28,8 @@ TEST(BatchedRecipes, AreTheAdvisorsPlansForPackedOperands) {
            {setting{op, type, 3, style::packed, 0, smalti::regime::few}, {op, type, 8}, {op, type, 24}}) {
         const rt::call_shape shape = shape_for(chosen);
         const rt::recipe made = recipe_for(shape);
-        if (op > operation::polar || (!made.obstacle.empty() && (op == operation::geqp3 || op == operation::gelsy)))
-          continue;
+        if (op > operation::polar || op == operation::geqp3 || op == operation::gelsy)
+          continue;  // They may be widened.
         const smalti::plan advice = smalti::advise(problem_of_shape(shape), chosen.regime);
         EXPECT_EQ(made.threads, advice.block_threads) << chosen.name();
         EXPECT_EQ(made.items_a_block, advice.problems_per_block) << chosen.name();
@@ -49,9 +51,31 @@ TEST(BatchedRecipes, NeedNoGlobalWorkspaceForSolvesUpTo64) {
 
 TEST(BatchedRecipes, LeaveEmptyAndCostlyShapesToTheGeneralKernel) {
   EXPECT_EQ(recipe_for(shape_for({operation::posv, scalar_type::float32, 0})).obstacle, "An operand is empty.");
-  EXPECT_THAT(recipe_for(shape_for({operation::gelsy, scalar_type::float32, 16})).obstacle, HasSubstr("too long"));
-  EXPECT_THAT(recipe_for(shape_for({operation::gelsy, scalar_type::float64, 128})).obstacle, HasSubstr("too long"));
+  EXPECT_THAT(recipe_for(shape_for({operation::gelsy, scalar_type::float32, 150})).obstacle, HasSubstr("too long"));
   EXPECT_EQ(recipe_for(shape_for({operation::geqp3, scalar_type::float32, 300})).obstacle, "");  // It works in memory.
+}
+
+TEST(BatchedRecipes, GivePivotedQrEnoughLanesToCompileQuickly) {
+  for (const operation op : {operation::geqp3, operation::gelsy}) {
+    for (const scalar_type type : {scalar_type::float32, scalar_type::float64}) {
+      for (int n = 1; n <= 120; ++n) {
+        const setting chosen{op, type, n, style::packed, 0, smalti::regime::full, 1, 2};
+        const rt::call_shape shape = shape_for(chosen);
+        const rt::recipe made = recipe_for(shape);
+        ASSERT_EQ(made.obstacle, "") << chosen.name();
+        const smalti::problem p = problem_of_shape(shape);
+        const int elements = p.rows * std::max(p.cols, p.sides);
+        EXPECT_LE(elements, 64 * made.lanes) << chosen.name();
+        EXPECT_TRUE(made.lanes <= 32 || made.threads == made.lanes) << chosen.name();
+        const smalti::plan advice = smalti::advise(p, chosen.regime);
+        const int advised_lanes = advice.block_threads / advice.problems_per_block;
+        const bool is_costly = elements > 64 * advised_lanes;
+        EXPECT_EQ(made.lanes != advised_lanes, is_costly) << chosen.name();
+        const std::string text = explain_specialised(shape, made, rt::kernel_origin::disk);
+        EXPECT_EQ(text.find("more lanes") != std::string::npos, is_costly) << text;
+      }
+    }
+  }
 }
 
 TEST(BatchedRecipes, GiveAWideTrmmPanelsUnlessItsSidesHaveASource) {
