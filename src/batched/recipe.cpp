@@ -1,5 +1,6 @@
 #include "recipe.hpp"
 
+#include <algorithm>
 #include <climits>
 
 namespace smalti::detail::runtime {
@@ -107,17 +108,23 @@ recipe by_panels(const call_shape& shape, problem p) {
   return made;
 }
 
-/// Whether the problem is a QR with column pivoting that would take too long to compile for so many lanes.
-bool is_costly(problem p, int lanes) {
-  constexpr index_t most_elements_a_lane = 64;  // With so many, NVRTC takes up to about 10 s.
-  return pivots_columns(p.op) && lanes != 0 && index_t{p.rows} * max(p.cols, p.sides) > most_elements_a_lane * lanes;
+/// Whether the problem is a QR with column pivoting that would take too long to compile on the grid. Each row and
+/// column that a member holds costs as much as two elements.
+bool is_costly(problem p, placement grid) {
+  constexpr int most_code = (8 + 2) * (8 + 2);  // With so much, NVRTC takes up to about 10 s.
+  if (!pivots_columns(p.op) || grid.rows == 0) return false;
+  const phases all = phases_of(p);
+  return std::any_of(all.work, all.work + all.count, [&](workload held) {
+    const int cols = held.kind == method::substitution ? held.sides : held.cols;
+    return index_t{ceil_div(held.rows, grid.rows) + 2} * (ceil_div(cols, grid.cols) + 2) > most_code;
+  });
 }
 
 /// The advisor's plan, with more lanes if it is costly.
 batch_plan affordable_plan(problem p, index_t count) {
   batch_plan plan = plan_for(built_table, p, count);
-  for (int lanes = plan.rows * plan.cols; is_costly(p, lanes) && lanes < largest_team;) {
-    lanes *= 2;
+  while (is_costly(p, {plan.rows, plan.cols}) && plan.rows * plan.cols < largest_team) {
+    const int lanes = 2 * plan.rows * plan.cols;
     const placement grid = grid_for(phases_of(p).work[0], lanes);
     plan = {grid.rows, grid.cols, lanes > arch::warp_size ? lanes : plan.threads, plan.staged, 1};
   }
@@ -133,9 +140,9 @@ const char* obstacle_to(const call_shape& shape) {
   if (!pivots_columns(p.op)) return "";
   const batch_plan plan = affordable_plan(p, shape.count);
   // With no plan, a block still holds the matrix in its registers if that fits.
-  const int lanes =
-      plan.rows != 0 ? plan.rows * plan.cols : place_work(phases_of(p).work[0], block_plan.lanes, true).members();
-  return is_costly(p, lanes) ? "Its own kernel would take too long to compile." : "";
+  const placement grid =
+      plan.rows != 0 ? placement{plan.rows, plan.cols} : place_work(phases_of(p).work[0], block_plan.lanes, true);
+  return is_costly(p, grid) ? "Its own kernel would take too long to compile." : "";
 }
 
 }  // namespace

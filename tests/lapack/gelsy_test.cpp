@@ -79,6 +79,10 @@ TEST_P(Geqp3, StepsThatShareALoopAcrossRegisters) {
   verify(where(), from_host<geqp3, double, size<11, 1, 13>, as::packed, as::raw>(), {}, {}, 6);
 }
 
+TEST_P(Geqp3, OnTheCrowdedPlan) {
+  verify(where(), from_host<geqp3, double, size<17, 1, 17>, as::packed, as::raw>(), {}, {}, 9);
+}
+
 TEST_P(Geqp3, AgreesWithLapack) {
   generator draw(precision::f64, 1);
   for (const auto& [m, n] : {std::pair{9, 6}, {4, 7}}) {

@@ -219,6 +219,22 @@ TEST(Advisor, StagesTheFiveOperandsOfASmallPolar) {
     EXPECT_GT(sm::advise(sm::problem_of<float>(sm::operation::polar, n)).shared_bytes, 0) << n;
 }
 
+TEST(Advisor, GivesGelsyAGridThatHoldsAAndTheTransposeOfR) {
+  for (const int bytes : {4, 8}) {
+    for (int m = 1; m <= 256; m += 3) {
+      for (int n = 1; n <= 256; n += 3) {
+        const auto plan = sm::detail::built_in_plan({sm::operation::gelsy, m, n, 1, bytes}, sm::detail::many_problems);
+        if (plan.rows == 0) continue;
+        const auto registers = [&](int rows, int cols) {
+          return (rows + plan.rows - 1) / plan.rows * ((cols + plan.cols - 1) / plan.cols) * bytes / 4;
+        };
+        ASSERT_LE(registers(m, n), 170) << m << " x " << n;
+        ASSERT_LE(registers(n, std::min(m, n)), 170) << m << " x " << n;
+      }
+    }
+  }
+}
+
 TEST(Advisor, SaysWhatTheRestLaunch) {
   using T = float;
   CHECK(geqp3, 9, 5, 0, M(9, 5), x.integers, V(5), x.integers);

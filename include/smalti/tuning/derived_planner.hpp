@@ -13,11 +13,17 @@ constexpr batch_plan plan_pivoted_qr(workload work) {
   return plan_by_area(work, sm90::pivoted_qr_f32, sm90::pivoted_qr_f64);
 }
 
-/// The grid holds A, and later the transpose of R.
+/// One grid holds A, and later the transpose of R. It keeps A's shape: a tall one would give a member whole rows of A.
 constexpr batch_plan plan_least_norm(workload work) {
-  const batch_plan plan = plan_by_area(work, sm90::pivoted_qr_f32, sm90::pivoted_qr_f64);
-  if (plan.rows == 0) return plan;
-  return fitted(plan, {work.kind, work.cols, min(work.rows, work.cols), work.sides, work.scalar_bytes});
+  const workload turned{work.kind, work.cols, min(work.rows, work.cols), work.sides, work.scalar_bytes};
+  batch_plan plan = plan_by_area(work, sm90::pivoted_qr_f32, sm90::pivoted_qr_f64);
+  while (plan.rows != 0) {
+    const batch_plan both = fitted(plan, turned);
+    if (both.rows == plan.rows && both.cols == plan.cols) return both;
+    const int members = 2 * plan.rows * plan.cols;
+    plan = members > largest_team ? batch_plan{} : fitted(widened(plan, grid_for(work, members)), work);
+  }
+  return plan;
 }
 
 /// H is larger than a wide A.

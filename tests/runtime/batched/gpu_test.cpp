@@ -45,11 +45,12 @@ class BatchedOnGpu : public needs_gpu {
     sm::set_specialization(true);
   }
 
-  static void expect_right(const setting& chosen, const char* kernel) {
+  static void expect_right(const setting& chosen, const char* kernel, const char* reason = "") {
     const trial test(chosen, managed);
     std::string text;
     EXPECT_STREQ(rt::explain_on_gpu(test.call(), text).message(), "Success.") << chosen.name();
     EXPECT_THAT(text, HasSubstr(std::string("kernel: ") + kernel)) << chosen.name();
+    EXPECT_THAT(text, HasSubstr(reason)) << chosen.name();
     EXPECT_STREQ(rt::run_on_gpu(test.call(), nullptr).message(), "Success.") << chosen.name();
     ASSERT_EQ(cudaDeviceSynchronize(), cudaSuccess) << chosen.name();
     EXPECT_EQ(test.faults(), "") << chosen.name() << '\n' << text;
@@ -84,10 +85,11 @@ INSTANTIATE_TEST_SUITE_P(Batched, EachOperationOnGpu, testing::ValuesIn(operatio
                          [](const auto& each) { return name_for(each.param); });
 
 TEST_F(BatchedOnGpu, PivotedQrIsRightWithMoreLanesThanItsPlan) {
-  expect_right({operation::geqp3, scalar_type::float64, 18, style::mixed}, "specialised");
-  expect_right({operation::gelsy, scalar_type::float64, 12, style::numpy}, "specialised");
-  expect_right({operation::gelsy, scalar_type::float32, 48, style::packed}, "specialised");
-  expect_right({operation::geqp3, scalar_type::float32, 96, style::numpy}, "specialised");
+  for (const setting& chosen : {setting{operation::gelsy, scalar_type::float64, 12, style::mixed},
+                                {operation::gelsy, scalar_type::float32, 48, style::packed},
+                                {operation::geqp3, scalar_type::float32, 96, style::numpy}}) {
+    expect_right(chosen, "specialised", "more lanes");
+  }
 }
 
 TEST_F(BatchedOnGpu, LargeShapesTakeTheirOwnKernels) {

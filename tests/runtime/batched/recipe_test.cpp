@@ -28,8 +28,8 @@ TEST(BatchedRecipes, AreTheAdvisorsPlansForPackedOperands) {
            {setting{op, type, 3, style::packed, 0, smalti::regime::few}, {op, type, 8}, {op, type, 24}}) {
         const rt::call_shape shape = shape_for(chosen);
         const rt::recipe made = recipe_for(shape);
-        if (op > operation::polar || op == operation::geqp3 || op == operation::gelsy)
-          continue;  // They may be widened.
+        const bool may_be_widened = (op == operation::geqp3 || op == operation::gelsy) && chosen.n > 8;
+        if (op > operation::polar || may_be_widened) continue;
         const smalti::plan advice = smalti::advise(problem_of_shape(shape), chosen.regime);
         EXPECT_EQ(made.threads, advice.block_threads) << chosen.name();
         EXPECT_EQ(made.items_a_block, advice.problems_per_block) << chosen.name();
@@ -55,27 +55,50 @@ TEST(BatchedRecipes, LeaveEmptyAndCostlyShapesToTheGeneralKernel) {
   EXPECT_EQ(recipe_for(shape_for({operation::geqp3, scalar_type::float32, 300})).obstacle, "");  // It works in memory.
 }
 
-TEST(BatchedRecipes, GivePivotedQrEnoughLanesToCompileQuickly) {
+/// A packed m x n call of geqp3, or of gelsy with one right-hand side.
+rt::call_shape pivoted_shape(operation op, scalar_type type, int m, int n) {
+  rt::call_shape shape = shape_for({op, type, 4});
+  const auto resize = [&](int position, int rows, int cols) {
+    rt::operand_form& X = shape.operands.at(position);
+    X.rows = X.place.col_stride = rows;
+    X.cols = cols;
+  };
+  resize(0, m, n);
+  resize(1, n, 1);
+  resize(2, std::min(m, n), 1);
+  if (op == operation::gelsy) resize(3, std::max(m, n), 1);
+  return shape;
+}
+
+int share_of(int rows, int cols, smalti::detail::batch_plan grid) {
+  return (rows + grid.rows - 1) / grid.rows * ((cols + grid.cols - 1) / grid.cols);
+}
+
+TEST(BatchedRecipes, GiveALaneAtMost64ElementsOfAPivotedQr) {
   for (const operation op : {operation::geqp3, operation::gelsy}) {
     for (const scalar_type type : {scalar_type::float32, scalar_type::float64}) {
-      for (int n = 1; n <= 120; ++n) {
-        const setting chosen{op, type, n, style::packed, 0, smalti::regime::full, 1, 2};
-        const rt::call_shape shape = shape_for(chosen);
-        const rt::recipe made = recipe_for(shape);
-        ASSERT_EQ(made.obstacle, "") << chosen.name();
-        const smalti::problem p = problem_of_shape(shape);
-        const int elements = p.rows * std::max(p.cols, p.sides);
-        EXPECT_LE(elements, 64 * made.lanes) << chosen.name();
-        EXPECT_TRUE(made.lanes <= 32 || made.threads == made.lanes) << chosen.name();
-        const smalti::plan advice = smalti::advise(p, chosen.regime);
-        const int advised_lanes = advice.block_threads / advice.problems_per_block;
-        const bool is_costly = elements > 64 * advised_lanes;
-        EXPECT_EQ(made.lanes != advised_lanes, is_costly) << chosen.name();
-        const std::string text = explain_specialised(shape, made, rt::kernel_origin::disk);
-        EXPECT_EQ(text.find("more lanes") != std::string::npos, is_costly) << text;
+      for (const int m : {1, 2, 8, 11, 18, 37, 48, 96, 128, 209, 256}) {
+        for (const int n : {1, 2, 8, 11, 18, 37, 48, 96, 128, 209, 256}) {
+          SCOPED_TRACE(testing::Message() << name_for(op) << ' ' << m << " x " << n);
+          const rt::recipe made = recipe_for(pivoted_shape(op, type, m, n));
+          EXPECT_TRUE(made.obstacle.empty() || std::max(m, n) > 128);
+          if (made.teams.rows == 0) continue;
+          EXPECT_LE(share_of(m, n, made.teams), 64);
+          EXPECT_LE(op == operation::gelsy ? share_of(n, std::min(m, n), made.teams) : 0, 64);
+          EXPECT_TRUE(made.lanes <= 32 || made.threads == made.lanes);
+        }
       }
     }
   }
+}
+
+TEST(BatchedRecipes, SayWhenAPivotedQrHasMoreLanesThanItsPlan) {
+  const auto explained = [](int n) {
+    const rt::call_shape shape = pivoted_shape(operation::gelsy, scalar_type::float32, n, n);
+    return explain_specialised(shape, recipe_for(shape), rt::kernel_origin::disk);
+  };
+  EXPECT_THAT(explained(48), HasSubstr("more lanes"));
+  EXPECT_THAT(explained(32), testing::Not(HasSubstr("more lanes")));
 }
 
 TEST(BatchedRecipes, GiveAWideTrmmPanelsUnlessItsSidesHaveASource) {
