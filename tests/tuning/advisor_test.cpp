@@ -223,7 +223,8 @@ TEST(Advisor, GivesGelsyAGridThatHoldsAAndTheTransposeOfR) {
   for (const int bytes : {4, 8}) {
     for (int m = 1; m <= 256; m += 3) {
       for (int n = 1; n <= 256; n += 3) {
-        const auto plan = sm::detail::built_in_plan({sm::operation::gelsy, m, n, 1, bytes}, sm::detail::many_problems);
+        const sm::problem p{sm::operation::gelsy, m, n, 1, bytes, false};
+        const auto plan = sm::detail::built_in_plan(p, sm::detail::many_problems);
         if (plan.rows == 0) continue;
         const auto registers = [&](int rows, int cols) {
           return (rows + plan.rows - 1) / plan.rows * ((cols + plan.cols - 1) / plan.cols) * bytes / 4;
