@@ -16,7 +16,7 @@ inline constexpr measured<batch_plan> pivoted_qr_f32[] = {
     {48, {4, 4, 32, staged, 1}},
     {64, {8, 4, 64, direct, 1}},
     {96, {8, 8, 64, direct, 1}},
-    {128, {16, 16, 256, direct, 1}},
+    {128, {16, 8, 128, direct, 1}},
 };
 
 inline constexpr measured<batch_plan> pivoted_qr_f64[] = {
