@@ -93,6 +93,17 @@ TEST_P(Syev, StructuredMatrices) {
   }
 }
 
+// In memory the first row of V is found last, from the others. A graded spectrum leaves no large element in it.
+TEST_P(Syev, VectorsInMemoryStayOrthogonalAsTheOrderGrows) {
+  const int n = 128;
+  generator draw(precision::f32, 1);
+  for (int turn = 0; turn < 2; ++turn) {
+    const dense A = draw.with_eigenvalues(draw.with_random_signs(falling_values(spectrum::geometric, n, 1e7)));
+    const dense V = check_problem(where(), serial(), A).operands[2];
+    EXPECT_LT(orthogonality_residual(V, precision::f32), 3) << "in units of n eps / 2";
+  }
+}
+
 /// Gives both decompositions outputs in shared memory that nothing has written.
 struct into_fresh_memory {
   const float* A;

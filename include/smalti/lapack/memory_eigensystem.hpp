@@ -73,6 +73,18 @@ class memory_eigensystem {
     return sum;
   }
 
+  /// The row is what is left of a unit vector, and may be as short as 1 / sqrt(n). Scaling it up would magnify its
+  /// errors, so they are first projected out.
+  SMALTI_INLINE void orthogonalise_first_row() const {
+    SMALTI_DETAIL_NO_UNROLL
+    for (int i = 1; i < size(); ++i) {
+      T overlap(0);
+      for_mine(0, [&](int j) { overlap += V_.load(0, j) * conj(V_.load(i, j)); });
+      overlap = reduce(undelegated(scope_), overlap);
+      for_mine(0, [&](int j) { V_.store(0, j, V_.load(0, j) - overlap * V_.load(i, j)); });
+    }
+  }
+
   /// V^H V = I gives the row up to a phase, most accurately from the column in which it is largest. The first column
   /// of the matrix, which V diag(w) V^H must match, gives the phase.
   template <class Column>
@@ -84,11 +96,13 @@ class memory_eigensystem {
     for_mine(0, [&](int j) { best = shorter(best, {real_part(dot_below(column(j), j)), j}); });
     const int pivot = broadcast(scope_, reduce(undelegated(scope_), best, shorter).number, 0);
 
+    for_mine(0, [&](int j) { V_.store(0, j, T(j == pivot ? 1 : 0) - dot_below(column(pivot), j)); });
+    orthogonalise_first_row();
+
     real squares = 0;
     T match(0);
     for_mine(0, [&](int j) {
-      const T z = T(j == pivot ? 1 : 0) - dot_below(column(pivot), j);
-      V_.store(0, j, z);
+      const T z = V_.load(0, j);
       squares += squared_magnitude(z);
       match += conj(z) * w_.load(j) * dot_below(first_column, j);
     });
