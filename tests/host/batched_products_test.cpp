@@ -137,6 +137,8 @@ void check_plans(const executor& where) {
   (check_full_batch(where, from_host<syr2k, T, update<Sizes>>(), 259), ...);
 }
 
+// In the simulator's random order, graded item 197 of the double syr2k of order 96 is over the threshold, at 34.5.
+// So is the reference BLAS, at 31.3: the sums have 192 terms. Subtotals would round less, but take about 30% longer.
 TEST_P(BatchedProducts, MeasuredPlans) {
   check_plans<float, 16, 37, 48, 96, 128>(where());
   check_plans<double, 18, 96, 128>(where());
