@@ -124,9 +124,8 @@ bool is_costly(problem p, placement grid) {
 batch_plan affordable_plan(problem p, index_t count) {
   batch_plan plan = plan_for(built_table, p, count);
   while (is_costly(p, {plan.rows, plan.cols}) && plan.rows * plan.cols < largest_team) {
-    const int lanes = 2 * plan.rows * plan.cols;
-    const placement grid = grid_for(phases_of(p).work[0], lanes);
-    plan = {grid.rows, grid.cols, lanes > arch::warp_size ? lanes : plan.threads, plan.staged, 1};
+    plan = widened(plan, grid_for(phases_of(p).work[0], 2 * plan.rows * plan.cols));
+    plan.min_blocks = 1;
   }
   return plan;
 }
